@@ -1,0 +1,1 @@
+"""Clustering objectives and scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""What the cluster, predict and compare commands do, callable from Python."""

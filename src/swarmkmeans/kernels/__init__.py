@@ -1,0 +1,1 @@
+"""All compiled code: distances, population fitness, seeding, Lloyd and the memetic moves."""
