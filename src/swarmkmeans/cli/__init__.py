@@ -1,0 +1,43 @@
+"""The `swarmkmeans` command. Heavy imports stay inside the commands, so that help is quick."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+app = typer.Typer(
+    help="Cluster your own tables, compare swarm optimizers on them, or rerun the study.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _options() -> None:
+    pass
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Any failure ends in one line on standard error and a non-zero exit."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        status = app(arguments, prog_name="swarmkmeans", standalone_mode=False)
+    except Exception as error:
+        if os.environ.get("SWARMKMEANS_DEBUG"):
+            raise
+        typer.echo(f"Error: {' '.join(_explain(error).split())}", err=True)
+        status = getattr(error, "exit_code", 1)
+    sys.exit(status or 0)
+
+
+def _explain(error: Exception) -> str:
+    if hasattr(error, "format_message"):  # a mistake on the command line
+        return error.format_message()
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "Out of memory. Try fewer rows or columns."
+    if isinstance(error, ValueError | OSError | RuntimeError):
+        return str(error)
+    return f"{type(error).__name__}: {error} (set SWARMKMEANS_DEBUG=1 for the traceback)"
