@@ -1,0 +1,54 @@
+"""The options and the printing that the commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+
+def _column_option(help: str) -> Any:
+    return typer.Option(help=help, metavar="NAMES", rich_help_panel="Choosing columns")
+
+
+def _file_option(help: str, metavar: str | None = None, **limits: Any) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="Reading the file", **limits)
+
+
+Out = Annotated[Path, typer.Option(help="Folder for the results.", metavar="DIR")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an earlier result in that folder.")]
+Seed = Annotated[
+    int, typer.Option(help="The same seed gives the same result.", min=0, max=2**32 - 1)
+]
+Scale = Annotated[
+    Literal["zscore", "minmax", "robust", "none"],
+    typer.Option(help="How to put the features on one scale."),
+]
+
+Columns = Annotated[
+    list[str] | None,
+    _column_option("Use only these: names, positions from 1 or FIRST:LAST, split by commas."),
+]
+Drop = Annotated[list[str] | None, _column_option("Leave these out.")]
+Label = Annotated[
+    str | None, _column_option("The column of known classes: scored against, never a feature.")
+]
+OneHot = Annotated[list[str] | None, _column_option("Use these as categories, a 0/1 feature each.")]
+
+Missing = Annotated[
+    list[str] | None, _file_option("Further codes for a missing value, such as -999.", "CODES")
+]
+Sheet = Annotated[str | None, _file_option("The Excel sheet or MATLAB variable.", "NAME")]
+Encoding = Annotated[str | None, _file_option("The text encoding, such as gbk.", "NAME")]
+Decimal = Annotated[
+    Literal["point", "comma"] | None, _file_option("The decimal mark, where 1,234 is ambiguous.")
+]
+HeaderRow = Annotated[
+    int | None, _file_option("The row that holds the column names; 0 for none.", "ROW", min=0)
+]
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print lines that may hold users' text, without markup or terminal control codes."""
+    for line in lines:
+        typer.echo("".join(character if character.isprintable() else " " for character in line))
