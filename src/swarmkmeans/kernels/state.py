@@ -1,0 +1,87 @@
+"""What Lloyd's algorithm carries from one step to the next."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from .compiled import inner, kernel
+from .tiles import row_distance
+
+# Columns of a ledger, after the D that hold Σ w (x - centre).
+MASS, COUNT, SSE, RADIUS = -4, -3, -2, -1
+
+
+class State(NamedTuple):
+    """A partition, with Hamerly's (2010) bounds on each row's distances.
+
+    The ledger sums offsets from the centre, not rows, so that it stays exact far from the origin.
+    """
+
+    centres: ndarray  # (K, D)
+    ledger: ndarray  # (K, D + 4): Σ w (x - centre), Σ w, rows with w > 0, SSE, largest `upper`
+    step: ndarray  # (K,) how far each centre has moved since the bounds were updated
+    labels: ndarray  # (n,) -1 before the first assignment
+    upper: ndarray  # (n,) at least the distance to the row's centre
+    lower: ndarray  # (n,) at most the distance to any other
+
+
+def unassigned(n_rows: int, centres: ndarray) -> State:
+    """A state in which every row has yet to be assigned."""
+    n_clusters, n_features = centres.shape
+    return State(
+        np.array(centres, np.float64, order="C"),
+        np.zeros((n_clusters, n_features + 4)),
+        np.zeros(n_clusters),
+        np.full(n_rows, -1, np.int32),
+        np.full(n_rows, np.inf),
+        np.zeros(n_rows),
+    )
+
+
+@partial(inner, forceinline=True)
+def book(entry: ndarray, centre: ndarray, row: ndarray, weight: float) -> None:
+    """Add a row to a cluster's ledger entry, or with a negative weight take it out."""
+    for j in range(len(row)):
+        entry[j] += weight * (row[j] - centre[j])
+    entry[MASS] += weight
+    entry[COUNT] += (weight > 0) - (weight < 0)
+
+
+@inner
+def transfer(X: ndarray, weights: ndarray, state: State, ledger: ndarray, i: int, to: int) -> None:
+    """Move row i to cluster `to`."""
+    old = state.labels[i]
+    if old >= 0:
+        book(ledger[old], state.centres[old], X[i], -weights[i])
+    book(ledger[to], state.centres[to], X[i], weights[i])
+    state.labels[i] = to
+
+
+@inner
+def centre_on_mean(state: State, k: int) -> None:
+    """Move centre k to the mean of its rows."""
+    centre, entry = state.centres[k], state.ledger[k]
+    if entry[COUNT] > 0 and entry[MASS] > 0:
+        moved, share = 0.0, 1 / entry[MASS]
+        for j in range(len(centre)):
+            centre[j] += entry[j] * share
+            moved += (entry[j] * share) ** 2
+            entry[j] = 0.0
+        state.step[k] += np.sqrt(moved)
+
+
+@kernel
+def recount(
+    X: ndarray, weights: ndarray, state: State, ledger: ndarray, start: int, stop: int
+) -> None:
+    """Fill `ledger` afresh, SSE included, and make `upper` exact. This sheds rounding errors."""
+    ledger.fill(0.0)
+    for i in range(start, stop):
+        centre, entry = state.centres[state.labels[i]], ledger[state.labels[i]]
+        error = row_distance(X[i], centre)
+        book(entry, centre, X[i], weights[i])
+        state.upper[i] = np.sqrt(error)
+        entry[SSE] += weights[i] * error
+        entry[RADIUS] = max(entry[RADIUS], state.upper[i])
