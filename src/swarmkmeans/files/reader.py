@@ -1,0 +1,176 @@
+"""Read a table as people save it."""
+
+import re
+import unicodedata
+import zlib
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from python_calamine import CalamineError
+from scipy.io.matlab import MatReadError
+
+from swarmkmeans.files.formats import from_memory, read_grid
+from swarmkmeans.files.grid import Grid, sample_size
+from swarmkmeans.files.layout import Layout, Row, find_layout
+from swarmkmeans.files.numbers import decimal_mark, is_word
+from swarmkmeans.files.table import Table, counted
+
+Source = str | Path | pd.DataFrame | np.ndarray
+
+_DAMAGE = (
+    BadZipFile,
+    CalamineError,
+    EOFError,
+    MatReadError,
+    OSError,
+    pa.ArrowException,
+    zlib.error,
+)
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|sd|min|max"
+    r"|合计|总计|平均值?)\W*",
+    re.IGNORECASE,
+)
+
+
+def read_table(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+) -> Table:
+    """Read a file, a DataFrame or an array. docs/commands.md lists the formats and forms."""
+    if decimal not in (None, "point", "comma"):
+        raise ValueError(f"decimal must be 'point' or 'comma', not {decimal!r}.")
+    name = Path(source).name if isinstance(source, str | Path) else "data"
+    try:
+        if isinstance(source, str | Path):
+            grid = read_grid(Path(source), sheet, encoding)
+        else:
+            grid = from_memory(source)
+        if grid.names is None:
+            table = _lay_out(name, grid, header_row, decimal)
+        else:
+            table = _named(name, grid, grid.names, np.arange(len(grid.cells)))
+            table.decimal = decimal
+    except _DAMAGE as error:
+        if getattr(error, "errno", None):
+            raise
+        raise ValueError(f"{name} is damaged, or not what its name says: {error}") from error
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from error
+    if len(table) == 0:
+        raise ValueError(f"{name} has no rows of data.")
+    return table
+
+
+def _lay_out(name: str, grid: Grid, header_row: int | None, decimal: str | None) -> Table:
+    kept = _rows_with_content(grid.cells)
+    if len(kept) == 0:
+        raise ValueError("there is nothing in it.")
+    size = sample_size(grid.cells.num_columns)
+    if header_row and header_row - 1 not in kept:
+        raise ValueError(f"row {header_row}, given as --header-row, is empty.")
+    above = int(np.searchsorted(kept, header_row - 1)) if header_row else 0
+    head = _rows(grid.cells, kept[above : above + size])
+    if header_row == 0:
+        layout = Layout([""] * grid.cells.num_columns, 0)
+    else:
+        layout = find_layout(head, 0 if header_row else None)
+    if grid.separator and layout.header is not None:
+        _line_up(layout, head[layout.start :])
+
+    rows = kept[above + layout.start :]
+    table = _named(name, grid, layout.names, rows)
+    header = None if layout.header is None else kept[above + layout.header] + 1
+    table.details.append("no header" if header is None else f"names in row {header}")
+    if skipped := above + layout.start - (header is not None):
+        table.details.append(f"{counted(skipped, 'row')} of titles or units skipped")
+    if len(rows) and (blank := len(grid.cells) - rows[0] - len(rows)):
+        table.details.append(f"{counted(blank, 'blank row')} skipped")
+    if len(rows):
+        table.n_footer_rows = _count_footer(table.cells)
+
+    table.decimal = decimal or decimal_mark(cell for row in head[layout.start :] for cell in row)
+    # Semicolons come from places where a point may separate thousands.
+    in_doubt = table.decimal is None and grid.separator == ";"
+    table.points_may_group = in_doubt or (table.decimal == "comma" and grid.separator is not None)
+    if table.decimal == "comma":
+        table.details.append("decimal commas")
+    return table
+
+
+def _named(name: str, grid: Grid, header: Row, rows: np.ndarray) -> Table:
+    """Take the rows, and give every column a name of its own."""
+    given = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in header]
+    reserved, names, unnamed = set(given), {}, set()
+    for position, own in enumerate(given, 1):
+        stem = unique = own or f"x{position}"
+        copy = 1
+        while unique in names or (unique != own and unique in reserved):
+            copy += 1
+            unique = f"{stem}_{copy}"
+        names[unique] = position
+        if not own:
+            unnamed.add(unique)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    if len(rows) and len(runs) < 100:  # slices share memory
+        cells = pa.concat_tables([grid.cells.slice(run[0], len(run)) for run in runs])
+    else:
+        cells = grid.cells.take(rows)
+    cells = cells.rename_columns(list(names))
+    return Table(name, cells, rows + 1, list(grid.details), unnamed, grid.beside)
+
+
+def _rows_with_content(cells: pa.Table) -> np.ndarray:
+    blank = np.ones(len(cells), bool)
+    for column in cells.columns:
+        blank &= pc.equal(pc.utf8_trim(column, " \t\u00a0\u3000\x1a`"), "").to_numpy()
+        if not blank.any():
+            break
+    return np.flatnonzero(~blank)
+
+
+def _rows(cells: pa.Table, indices: np.ndarray) -> list[Row]:
+    span = cells.slice(indices[0], indices[-1] - indices[0] + 1).take(indices - indices[0])
+    columns = [column.to_pylist() for column in span.columns]
+    return [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
+
+
+def _line_up(layout: Layout, body: list[Row]) -> None:
+    """Deal with a header that ends before the rows of a text file do."""
+    n_names = max(position for position, name in enumerate(layout.names, 1) if name)
+    if n_names == len(layout.names) or not body or not all(row[n_names] for row in body):
+        return
+    first = [row[0] for row in body]
+    counts_rows = first == [str(number) for number in range(1, len(body) + 1)]
+    has_row_names = len(set(first)) == len(first) and (counts_rows or all(map(is_word, first)))
+    if n_names == len(layout.names) - 1 and has_row_names:
+        layout.names = ["", *layout.names[:-1]]  # R writes no name above its row names
+    elif all(row[n_names].isdigit() for row in body) and not any("." in x for x in body[0]):
+        raise ValueError(
+            f"the header names {n_names} columns, but the rows have {len(layout.names)}. If commas "
+            "are both the separator and the decimal mark, save it again with semicolons."
+        )
+
+
+def _count_footer(cells: pa.Table) -> int:
+    """How many of the last rows are totals or notes."""
+    tail = _rows(cells, np.arange(max(0, len(cells) - 20), len(cells)))
+    count = 0
+    while count < len(tail) - 1:
+        above, row = tail[: -count - 1], tail[-count - 1]
+        position, first = next((j, cell) for j, cell in enumerate(row) if cell)
+        is_new = all(other[position] != first for other in above)
+        is_summary = position <= 1 and is_new and _SUMMARY.fullmatch(first)
+        is_note = len(row) > 1 and position == 0 and is_word(first) and not any(row[1:])
+        if not (is_summary or is_note):
+            break
+        count += 1
+    return count

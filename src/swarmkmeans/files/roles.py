@@ -1,0 +1,120 @@
+"""Tell measurements from the numbers that name, count, date or classify the rows."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from swarmkmeans.files.table import Table
+
+CLASSES = "looks like classes (--label scores against them)"
+
+_ID = re.compile(
+    r"(.* )?(id|ids|uid|uuid|zip|zipcode|postcode|postal code|isbn|phone)|id .*"
+    r"|(user|customer|cust|client|student|patient|sample|subject|order|product|item|row|case)id"
+    r"|subject|participant|respondent|unnamed 0|index level \d|.*(编号|序号|学号|代码|编码)"
+)
+# "Cell number" and "price index" may be measurements, so these need values that do not repeat.
+_PERHAPS_ID = re.compile(
+    r"(.* )?(no|nr|key)|num|number|index|idx|row|serial|sample|record|case|obs|"
+    r"|(.* )?(code|serial|row|sample|record|case|student|patient|customer|account|order|invoice"
+    r"|phone|roll|ticket) (number|num)"
+)
+_CODE = re.compile(r"(.* )?code")
+_CLASS = re.compile(r"(.* )?(labels?|cluster|gnd)|class|classes|(true|target) class|.*(类别|标签)")
+_PERHAPS_CLASS = re.compile(
+    r"(.* )?(class|target|species|category|group|outcome|type|variety|cultivar|diagnosis)"
+    r"|y|truth|ground truth|klasse|classe|clase|.*(分类|类型|品种)"
+)
+_DATE = re.compile(r"(?!.* to date)(.* )?(date|datetime|timestamp|datum|fecha|at)|date .*|.*日期")
+_CALENDAR = {
+    "year|yr|jahr|年|年份": (1800, 2100),
+    "month|月|月份": (1, 12),
+    "day": (1, 31),
+    "time|时间": (1e9, 2e12),
+}
+_DATE_TEXT = re.compile(r"\d{1,4}([-/.:])\d{1,2}(\1|$).*|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}.*")
+
+
+def is_named_as_id(name: str) -> bool:
+    return bool(_ID.fullmatch(_words(name)))
+
+
+def describe_text(cells: pa.ChunkedArray) -> str:
+    sample = [cell.strip() for cell in cells[:50].to_pylist() if cell and cell.strip()]
+    is_date = sample and all(_DATE_TEXT.fullmatch(cell) for cell in sample)
+    return "a date or time" if is_date else "text"
+
+
+def why_not_a_feature(table: Table, name: str, values: np.ndarray) -> str | None:
+    """The reason to leave out a column of numbers, none of them NaN, or None to use it."""
+    if len(values) == 0:
+        return "empty"
+    low, high, words = values.min(), values.max(), _words(name)
+    if name in table.beside:
+        return "a separate MATLAB variable"
+    if _DATE.fullmatch(words) and low >= 10_000:  # a spreadsheet's days, or a clock's seconds
+        return "a date or time"
+    are_integers = (values[:100] % 1 == 0).all() and (values == np.rint(values)).all()
+    if are_integers and (reason := _role_of_integers(table, name, values)):
+        return reason
+    return "constant" if low == high else None
+
+
+def _role_of_integers(table: Table, name: str, values: np.ndarray) -> str | None:
+    n, words, distinct = len(values), _words(name), np.unique(values)
+    low, high = distinct[0], distinct[-1]
+    span = high - low + 1
+    never_repeats = len(distinct) == n
+    is_first, is_last = name == table.cells.field(0).name, name == table.cells.field(-1).name
+
+    if _ID.fullmatch(words) or _CODE.fullmatch(words):
+        return "an id"
+    if _CLASS.fullmatch(words):
+        return CLASSES
+    is_coordinate = words == "y" and table.find("x") is not None
+    if _PERHAPS_CLASS.fullmatch(words) and len(distinct) <= min(20, n / 2) and not is_coordinate:
+        return CLASSES
+    for pattern, (first, last) in _CALENDAR.items():
+        if re.fullmatch(pattern, words) and first <= low and high <= last:
+            return "a date or time"
+    if _are_compact_dates(distinct):
+        return "a date or time"
+    if never_repeats and span == n and (n >= 8 or (n >= 3 and is_first and low in (0, 1))):
+        return "a running number"
+    # Measurements this dense would repeat: the chance of no tie is below exp(-12).
+    if never_repeats and n * (n - 1) / 2 > 12 * span:
+        return "a running number"
+    if _PERHAPS_ID.fullmatch(words) and len(distinct) >= 0.9 * n and name != "NO":
+        return "an id"
+    if never_repeats and n >= 8 and low >= 1e7 and span < low / 100:  # a shared prefix
+        return "an id"
+    if _has_leading_zeros(table.body(name)):
+        return "an id"
+    if name in table.unnamed:
+        has_header = len(table.unnamed) + len(table.beside) < table.cells.num_columns
+        if is_first and has_header and never_repeats:
+            return "a running number"  # the index that pandas and R write
+        in_blocks = np.count_nonzero(np.diff(values)) == len(distinct) - 1
+        if (is_first or is_last) and in_blocks and low in (0, 1) and 1 < span == len(distinct):
+            return CLASSES if span <= n / 5 else None
+    return None
+
+
+def _are_compact_dates(distinct: np.ndarray) -> bool:
+    year, month, day = distinct // 10_000, distinct // 100 % 100, distinct % 100
+    valid = (
+        (year >= 1900) & (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    )
+    return bool(valid.all())
+
+
+def _has_leading_zeros(cells: pa.ChunkedArray) -> bool:
+    sample = [str(cell).strip() for cell in cells[:200].to_pylist()]
+    return any(re.fullmatch(r"0\d{3,}", cell) for cell in sample)
+
+
+def _words(name: str) -> str:
+    """CustomerID, customer_id and "Customer ID" all give "customer id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

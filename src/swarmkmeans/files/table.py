@@ -1,0 +1,106 @@
+"""A user's table: named columns, and rows that remember their place in the file."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from swarmkmeans.files.numbers import BLANKS, BadCell, to_numbers, without
+
+Names = str | Iterable[str | float] | None
+
+
+@dataclass
+class Table:
+    name: str
+    cells: pa.Table  # as written
+    row_numbers: np.ndarray  # as a spreadsheet shows them
+    details: list[str]  # how the file was read
+    unnamed: set[str] = field(default_factory=set)
+    beside: list[str] = field(default_factory=list)
+    n_footer_rows: int = 0  # totals and notes: they keep their place, but hold no data
+    decimal: str | None = "point"
+    points_may_group: bool = False
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def names(self) -> list[str]:
+        return self.cells.column_names
+
+    def body(self, name: str) -> pa.ChunkedArray:
+        return self.cells[name][: len(self) - self.n_footer_rows]
+
+    def numbers(self, name: str, missing: Sequence[str]) -> np.ndarray:
+        """A column's values above the footer, with NaN where there is none."""
+        try:
+            return to_numbers(self.body(name), missing, self.decimal, self.points_may_group)
+        except BadCell as error:
+            raise ValueError(f"{self.cite(name, error.index)} {error}.") from None
+
+    def categories(self, name: str, missing: Sequence[str]) -> pa.ChunkedArray:
+        """A column's values above the footer as text, with null where there is none."""
+        text = pc.utf8_normalize(pc.utf8_trim_whitespace(self.body(name).cast(pa.string())), "NFC")
+        return without(
+            pc.replace_substring_regex(text, r"^(-?\d+)\.0+$", r"\1"), [*BLANKS, *missing]
+        )
+
+    def cite(self, name: str, index: int) -> str:
+        cell = str(self.cells[name][index].as_py()).strip()[:40]
+        return f"{self.name}, row {self.row_numbers[index]}, column {name!r}: {cell!r}"
+
+    def find(self, name: str) -> str | None:
+        """The column of that name, in any letter case unless that is ambiguous."""
+        if self.cells.schema.get_field_index(name) >= 0:
+            return name
+        matches = [own for own in self.names if _key(own) == _key(name)]
+        return matches[0] if len(matches) == 1 else None
+
+    def select(self, wanted: Names) -> list[str]:
+        """Columns by name, by position (1 is the first, -1 the last) or as FIRST:LAST."""
+        names, chosen = self.names, []
+        for item in as_list(wanted):
+            for part in [item] if self.find(item) else split_commas(item):
+                ends = [part] if self.find(part) else part.split(":", 1)
+                positions = [self._position(end.strip()) for end in ends]
+                chosen += names[min(positions) : max(positions) + 1]
+        return list(dict.fromkeys(chosen))
+
+    def _position(self, wanted: str) -> int:
+        names = self.names
+        if name := self.find(wanted):
+            return names.index(name)
+        if re.fullmatch(r"-?\d+", wanted) and 0 < abs(int(wanted)) <= len(names):
+            return int(wanted) - 1 if int(wanted) > 0 else len(names) + int(wanted)
+        near = difflib.get_close_matches(wanted, names, n=1)
+        hint = f"Did you mean {near[0]!r}?" if near else f"It has {listing(names)}."
+        raise ValueError(f"{self.name} has no column {wanted!r}. {hint}")
+
+
+def as_list(items: Names) -> list[str]:
+    if items is None:
+        return []
+    return [str(item) for item in ([items] if isinstance(items, str | int | float) else items)]
+
+
+def split_commas(items: Names) -> list[str]:
+    return [part.strip() for item in as_list(items) for part in item.split(",") if part.strip()]
+
+
+def listing(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
