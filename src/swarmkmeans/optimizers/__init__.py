@@ -1,0 +1,9 @@
+"""The optimizers, one to a file. A file's name is its optimizer's: woa_staged.py is "woa-staged".
+
+Files that begin with an underscore hold what they share.
+"""
+
+from ._minimize import minimize
+from ._registry import get_optimizer, optimizer_names
+
+__all__ = ["get_optimizer", "minimize", "optimizer_names"]
