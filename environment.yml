@@ -1,0 +1,60 @@
+# conda env create -f environment.yml && conda activate swarmkmeans
+name: swarmkmeans
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - chardet>=7
+  - cloudpickle>=3
+  - filelock>=3.15
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyter_client>=8.6
+  - latex2mathml>=3.77
+  - lazy-loader>=0.4
+  - markdown-it-py>=3
+  - markupsafe>=2.1
+  - matplotlib>=3.9
+  - mdit-py-plugins>=0.4
+  - mlxtend>=0.23
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - numba>=0.61
+  - numpy>=2
+  - pandas>=3
+  - papermill>=2.7
+  - platformdirs>=4
+  - pooch>=1.8
+  - pyarrow>=22
+  - pygments>=2.18
+  - python-calamine>=0.3
+  - rich>=13.8
+  - scikit-learn>=1.6
+  - scikit-posthocs>=0.11
+  - scipy>=1.15
+  - seaborn>=0.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - typer>=0.16
+  # The lab extra
+  - jupyterlab>=4
+  # The dask extra
+  - distributed>=2025.1
+  # The dev extra
+  - editables>=0.5
+  - hatchling>=1.27
+  - hypothesis>=6.100
+  - mypy>=1.15
+  - openpyxl>=3.1
+  - psutil>=6
+  - pytest>=8
+  - pytest-xdist>=3.6
+  - pyyaml>=6
+  - ruff>=0.12
+  - pip
+  - pip:
+      - import-linter>=2
+      - --editable .
