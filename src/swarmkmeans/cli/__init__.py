@@ -6,11 +6,14 @@ from collections.abc import Sequence
 
 import typer
 
+from swarmkmeans.cli.study import StudyCommand, study
+
 app = typer.Typer(
     help="Cluster your own tables, compare swarm optimizers on them, or rerun the study.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(cls=StudyCommand)(study)
 
 
 @app.callback()

@@ -20,6 +20,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an earlier result 
 Seed = Annotated[
     int, typer.Option(help="The same seed gives the same result.", min=0, max=2**32 - 1)
 ]
+Jobs = Annotated[
+    int | None, typer.Option(help="Trials at once.", metavar="N", min=1, show_default="all cores")
+]
 Scale = Annotated[
     Literal["zscore", "minmax", "robust", "none"],
     typer.Option(help="How to put the features on one scale."),

@@ -1,0 +1,121 @@
+"""Execute one notebook to its end, or say which cell stopped it."""
+
+import logging
+import os
+import subprocess
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+# Failures are raised with their cell; papermill would log them a second time.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
+
+_KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+class NotebookError(RuntimeError):
+    """A notebook did not reach its end. `notebook` holds what it showed until then."""
+
+    def __init__(self, message: str, notebook: NotebookNode) -> None:
+        super().__init__(message)
+        self.notebook = notebook
+
+
+@dataclass(eq=False)
+class Execution:
+    """One notebook on its way through papermill; another thread may watch or cancel it."""
+
+    name: str
+    notebook: NotebookNode
+    parameters: dict[str, Any]
+    cell_index: int = 0
+    warnings: list[str] = field(default_factory=list)
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def run(self, folder: Path, environment: Mapping[str, str]) -> None:
+        """Replace `notebook` by its executed form, with `folder` as the working directory."""
+        self.notebook.metadata.kernelspec = nbformat.from_dict(_KERNELSPEC)
+        try:
+            papermill.execute_notebook(
+                self.notebook,
+                None,
+                self.parameters,
+                progress_bar=False,
+                start_timeout=300,
+                kernel_manager_class=_own_kernel(folder, environment, self.cancelled),
+                on_notebook_start=self._note_notebook,
+                on_cell_start=self._note_cell,
+                record_timing=False,
+            )
+        except papermill.PapermillExecutionError as error:
+            raise self._failure(f"{error.ename}: {error.evalue}") from error
+        except DeadKernelError as error:
+            raise self._failure("Python ended early, or ran out of memory") from error
+        finally:
+            self._tidy()
+        # papermill takes sys.exit(0) for success.
+        outputs = self.notebook.cells[self.cell_index].get("outputs", [])
+        if any(output.output_type == "error" for output in outputs):
+            raise self._failure("the notebook exited early")
+
+    def _note_notebook(self, notebook: NotebookNode) -> None:
+        self.notebook = notebook
+
+    def _note_cell(self, cell: NotebookNode, cell_index: int) -> None:
+        self.cell_index = cell_index
+
+    def _failure(self, cause: str) -> NotebookError:
+        cells = self.notebook.cells
+        # Number the cells as in the source, which is the file to mend.
+        number = sum(
+            "injected-parameters" not in cell.metadata.get("tags", [])
+            for cell in cells[: self.cell_index + 1]
+        )
+        first_line = cells[self.cell_index].source.strip().partition("\n")[0]
+        message = f"{self.name} failed in cell {number} ({first_line}): {cause.rstrip('.')}."
+        return NotebookError(message, self.notebook)
+
+    def _tidy(self) -> None:
+        """Take out what would differ from run to run, or name a path of this machine."""
+        self.notebook.metadata.papermill = {"parameters": self.parameters}
+        for index, cell in enumerate(self.notebook.cells):
+            cell.id = f"cell-{index}"
+            cell.metadata.pop("papermill", None)
+            for output in [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]:
+                self.warnings.append(output.text)
+                cell.outputs.remove(output)
+
+
+def _own_kernel(
+    folder: Path, environment: Mapping[str, str], cancelled: threading.Event
+) -> type[AsyncKernelManager]:
+    class OwnKernel(AsyncKernelManager):
+        """This interpreter, whatever kernels the user has installed."""
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+            await super().start_kernel(
+                cwd=str(folder),
+                env={**os.environ, **environment},
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                **options,
+            )
+
+        async def is_alive(self) -> bool:  # type: ignore[override]
+            # nbclient asks every second while a cell runs.
+            if cancelled.is_set() and self.provisioner:
+                await self.provisioner.kill()
+                await self.provisioner.wait()
+            return await super().is_alive()
+
+    return OwnKernel
