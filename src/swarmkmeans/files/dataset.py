@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,18 @@ class Dataset:
     @property
     def features(self) -> list[str]:
         return [feature for column in self.columns for feature in column.features]
+
+    def account(self) -> dict[str, Any]:
+        """The facts of `notes`, for summary.json."""
+        return {
+            "file": self.table.name,
+            "read_as": self.table.details,
+            "n_rows": len(self.table),
+            "n_rows_used": len(self.X),
+            "rows_left_out": self.rows_left_out,
+            "features": self.features,
+            "columns_left_out": self.left_out,
+        }
 
     def notes(self) -> list[str]:
         """What was read and what was left out, and why."""
@@ -102,15 +115,27 @@ def load_dataset(
     return data
 
 
+def match_dataset(table: Table, columns: list[Column], missing: list[str]) -> Dataset:
+    """Take the columns that a model was fitted on from another table, by name."""
+    absent = [repr(column.name) for column in columns if table.find(column.name) is None]
+    if absent:
+        raise ValueError(
+            f"{table.name} is missing the model's column{'s' * (len(absent) > 1)} "
+            f"{listing(absent)}. It has {listing(table.names)}."
+        )
+    used = [Column(str(table.find(column.name)), column.categories) for column in columns]
+    vectors = {column.name: encode(table, column, missing) for column in used}
+    left_out = {name: "not in the model" for name in table.names if name not in vectors}
+    return Dataset(table, used, missing, *assemble(table, vectors), left_out)
+
+
 def _measurements(table: Table, name: str, missing: list[str], asked: bool) -> np.ndarray | str:
     """The column's values, or the reason why they are no feature."""
     try:
         values = table.numbers(name, missing)
     except NotNumbers:
         if asked:
-            raise ValueError(
-                f"Column {name!r} holds text, not numbers. --one-hot uses it as categories."
-            ) from None
+            raise
         return roles.describe_text(table.body(name))
     except ValueError:
         if not asked and roles.is_named_as_id(name):

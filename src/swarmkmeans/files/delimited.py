@@ -99,18 +99,28 @@ def _split(lines: Iterable[str], separator: str, check_quotes: bool = False) -> 
 
 def _separator(sample: list[str]) -> str:
     """The separator that leaves the most digits standing in numbers."""
+    lines = [line for line in sample if line.strip()]
+    body = lines[len(lines) // 2 :]
+    is_one_column = all(is_number(line.strip()) and " " not in line for line in body)
+    if is_one_column and not any("," in line for line in lines[:1]):
+        return "\t"  # any commas are decimal marks
+    rows = {mark: [row for row in _split(body, mark) if len(row) > 1] for mark in SEPARATORS}
 
-    def score(separator: str) -> tuple[int, int]:
-        rows = [row for row in _split(sample, separator) if len(row) > 1]
-        if 3 * len(rows) < sum(bool(line.strip()) for line in sample[len(sample) // 2 :]):
-            return 0, 0
-        numbers = "".join(cell for row in rows for cell in row if is_number(cell.strip()))
-        return sum(map(str.isdigit, numbers)), len(rows) * (separator != " ")
+    def digits(separator: str) -> int:
+        numbers = (cell for row in rows[separator] for cell in row if is_number(cell.strip()))
+        return sum(map(str.isdigit, "".join(numbers)))
 
-    first, *others = [line.strip() for line in sample if line.strip()] or [""]
-    if "," not in first and others and all(is_number(x) and " " not in x for x in others):
-        return "\t"  # a single column, whose commas are decimal marks
-    return max(SEPARATORS, key=score)
+    marks = [mark for mark in SEPARATORS if mark != " " and 2 * len(rows[mark]) >= len(body)]
+    if not marks:
+        return " " if digits(" ") else "\t"
+    best = max(marks, key=digits)
+    # Text has spaces too, so they separate only if they stand between numbers.
+    run_together = sum(any(map(_holds_several_numbers, row)) for row in rows[best])
+    return " " if 2 * run_together > len(body) and digits(" ") > digits(best) else best
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    return not is_number(cell.strip()) and sum(map(is_number, cell.split())) > 1
 
 
 def _width(head: list[list[str]], separator: str) -> int:

@@ -1,7 +1,6 @@
 """Read the cells of each supported format."""
 
 import zipfile
-from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +15,16 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from swarmkmeans.files import limits
 from swarmkmeans.files.delimited import read_text
 from swarmkmeans.files.grid import Grid, from_rows
-from swarmkmeans.files.numbers import is_number
+from swarmkmeans.files.numbers import decimal_mark, is_number
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_grid(path: Path, sheet: str | None, encoding: str | None) -> Grid:
+def read_grid(path: Path, sheet: str | None, encoding: str | None, decimal: str | None) -> Grid:
     limits.check_bytes(path.stat().st_size)
     suffix = path.suffix.lower()
     if suffix in WORKBOOKS:
-        return _read_workbook(path, sheet)
+        return _read_workbook(path, sheet, decimal)
     if suffix == ".mat":
         return _read_matlab(path, sheet)
     if sheet is not None:
@@ -92,7 +91,7 @@ def _choose(sizes: dict[str, int], wanted: str | None, kind: str) -> tuple[str, 
     return chosen, f"{kind} {chosen!r}{'' if wanted else why}"
 
 
-def _read_workbook(path: Path, wanted: str | None) -> Grid:
+def _read_workbook(path: Path, wanted: str | None, decimal: str | None) -> Grid:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             limits.check_bytes(sum(member.file_size for member in archive.infolist()))
@@ -110,11 +109,17 @@ def _read_workbook(path: Path, wanted: str | None) -> Grid:
         rows = sheets[name].to_python(skip_empty_area=False)
     if not rows:
         raise ValueError(f"sheet {name!r} is empty.")
-    return Grid(from_rows(([_cell_text(x) for x in row] for row in rows), len(rows[0])), [detail])
+    # True numbers take the decimal mark of those that were typed in as text.
+    decimal = decimal or decimal_mark(x for row in rows[:100] for x in row if isinstance(x, str))
+    mark = "," if decimal == "comma" else "."
+    cells = ([_cell_text(cell, mark) for cell in row] for row in rows)
+    return Grid(from_rows(cells, len(rows[0])), [detail])
 
 
-def _cell_text(cell: str | float | date | time | timedelta) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _cell_text(cell: object, mark: str = ".") -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", mark)
+    return str(cell)
 
 
 def _read_matlab(path: Path, wanted: str | None) -> Grid:

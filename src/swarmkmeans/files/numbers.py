@@ -1,6 +1,7 @@
 """Turn a column of cells into numbers, as people write them, or say which cell is in the way."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -45,7 +46,8 @@ class BadCell(ValueError):
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.match(cell) for pattern in _PATTERNS.values())
+    plain = unicodedata.normalize("NFKC", cell)
+    return any(pattern.match(plain) for pattern in _PATTERNS.values())
 
 
 def is_word(cell: str) -> bool:

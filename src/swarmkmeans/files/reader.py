@@ -51,7 +51,7 @@ def read_table(
     name = Path(source).name if isinstance(source, str | Path) else "data"
     try:
         if isinstance(source, str | Path):
-            grid = read_grid(Path(source), sheet, encoding)
+            grid = read_grid(Path(source), sheet, encoding, decimal)
         else:
             grid = from_memory(source)
         if grid.names is None:
@@ -59,6 +59,7 @@ def read_table(
         else:
             table = _named(name, grid, grid.names, np.arange(len(grid.cells)))
             table.decimal = decimal
+            table.index = source.index if isinstance(source, pd.DataFrame) else None
     except _DAMAGE as error:
         if getattr(error, "errno", None):
             raise
@@ -100,7 +101,7 @@ def _lay_out(name: str, grid: Grid, header_row: int | None, decimal: str | None)
     table.decimal = decimal or decimal_mark(cell for row in head[layout.start :] for cell in row)
     # Semicolons come from places where a point may separate thousands.
     in_doubt = table.decimal is None and grid.separator == ";"
-    table.points_may_group = in_doubt or (table.decimal == "comma" and grid.separator is not None)
+    table.points_may_group = in_doubt or table.decimal == "comma"
     if table.decimal == "comma":
         table.details.append("decimal commas")
     return table

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from swarmkmeans.files.numbers import BLANKS, BadCell, to_numbers, without
+from swarmkmeans.files.numbers import BLANKS, BadCell, NotNumbers, to_numbers, without
 
 Names = str | Iterable[str | float] | None
 
@@ -26,6 +27,7 @@ class Table:
     n_footer_rows: int = 0  # totals and notes: they keep their place, but hold no data
     decimal: str | None = "point"
     points_may_group: bool = False
+    index: pd.Index | None = None  # of a DataFrame, so that results line up with its rows
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -41,6 +43,11 @@ class Table:
         """A column's values above the footer, with NaN where there is none."""
         try:
             return to_numbers(self.body(name), missing, self.decimal, self.points_may_group)
+        except NotNumbers:
+            raise NotNumbers(
+                f"{self.name}, column {name!r} holds text, not numbers. "
+                "--one-hot takes a column of categories when clustering."
+            ) from None
         except BadCell as error:
             raise ValueError(f"{self.cite(name, error.index)} {error}.") from None
 

@@ -1,0 +1,54 @@
+"""labels.csv: every row of the user's table, with its cluster."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from swarmkmeans.files.dataset import Dataset
+from swarmkmeans.files.spreadsheet import write_csv
+
+
+def label_series(data: Dataset, labels: np.ndarray) -> pd.Series:
+    """The cluster of each row of the table, <NA> where it has none."""
+    values = _per_row(data, labels).to_numpy(zero_copy_only=False)
+    return pd.Series(values, index=data.table.index, dtype="Int64", name="cluster")
+
+
+def _per_row(data: Dataset, values: np.ndarray) -> pa.Array:
+    """Spread values of the usable rows over all rows, with null for the others."""
+    spread = np.zeros(len(data.table), values.dtype)
+    spread[data.usable] = values
+    return pa.array(spread, mask=~data.usable)
+
+
+def write_labels(path: Path, data: Dataset, added: dict[str, np.ndarray]) -> None:
+    """Write the table's own columns, then the `added` ones, which have a value per usable row."""
+    table, columns = data.table, {}
+    numeric = {column.name for column in data.columns if column.categories is None}
+    taken = {*table.names, *added}
+    for name in table.names:
+        cells = table.cells[name]
+        if name in table.unnamed and _is_blank(cells):
+            continue  # left by a trailing separator
+        if name in numeric and table.decimal == "comma":  # one file, one decimal mark
+            values = table.numbers(name, data.missing)
+            values = np.pad(values, (0, table.n_footer_rows), constant_values=np.nan)
+            text = pa.array(values, from_pandas=True).cast(pa.string())
+            cells = pc.coalesce(text, cells.cast(pa.string()))
+        columns[free_name(name, taken) if name in added else name] = cells
+    columns |= {name: _per_row(data, values) for name, values in added.items()}
+    write_csv(path, pa.table(columns))
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    """What to call a user's column whose name one of ours has."""
+    while name in taken:
+        name += "_input"
+    return name
+
+
+def _is_blank(cells: pa.ChunkedArray) -> bool:
+    return pa.types.is_string(cells.type) and pc.all(pc.equal(cells, "")).as_py()
