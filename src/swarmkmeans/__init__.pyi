@@ -3,3 +3,13 @@ from .optimizers import minimize as minimize
 from .optimizers import optimizer_names as optimizer_names
 from .search import Optimizer as Optimizer
 from .search import Search as Search
+from .cluster.certificate import lower_bound as lower_bound
+from .cluster.restarts import RestartKMeans as RestartKMeans
+from .cluster.scores import align_labels as align_labels
+from .cluster.scores import centroid_index as centroid_index
+from .cluster.scores import cluster_scores as cluster_scores
+from .cluster.scores import matched_accuracy as matched_accuracy
+from .cluster.swarm import SwarmKMeans as SwarmKMeans
+from .cluster.units import original_centres as original_centres
+from .cluster.outliers import tukey_fences as tukey_fences
+from .optimizers import check_optimizer as check_optimizer

@@ -3,7 +3,8 @@
 Files that begin with an underscore hold what they share.
 """
 
+from ._contract import check_optimizer
 from ._minimize import minimize
 from ._registry import get_optimizer, optimizer_names
 
-__all__ = ["get_optimizer", "minimize", "optimizer_names"]
+__all__ = ["check_optimizer", "get_optimizer", "minimize", "optimizer_names"]
