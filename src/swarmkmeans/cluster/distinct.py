@@ -1,0 +1,50 @@
+"""The rows that a fit has to look at: no zero weights and, in small tables, no repeats."""
+
+import numpy as np
+
+from swarmkmeans.kernels.assign import nearest
+
+SMALL_TABLE = 4096  # cells
+
+
+def effective_rows(
+    X: np.ndarray, weights: np.ndarray | None, n_clusters: int
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return rows and positive weights with the same SSE as the input, for any centres.
+
+    A small table is sorted and its repeats become weights, so that a seed gives one result
+    however the rows are ordered or counted. A large table is used where it lies.
+    Fewer than `n_clusters` rows come back exactly when there are fewer distinct ones.
+    """
+    if weights is not None and not weights.all():
+        X, weights = X[weights > 0], weights[weights > 0]
+    if X.size <= SMALL_TABLE:
+        order, is_new = _sort_rows(X)
+        if is_new.all():
+            return X[order], None if weights is None else weights[order]
+        counts = np.bincount(is_new.cumsum() - 1, None if weights is None else weights[order])
+        return X[order[is_new]], counts.astype(float)
+
+    distinct = _distinct_rows(X, enough=n_clusters)
+    if len(distinct) >= n_clusters:
+        return X, weights
+    return distinct, np.bincount(nearest(X, distinct)[0], weights).astype(float)
+
+
+def _sort_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lexicographic order, and which rows in that order differ from the one before."""
+    order = np.lexsort(X.T[::-1])
+    ordered = X[order]
+    return order, np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
+
+
+def _distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
+    """Collect distinct rows until there are `enough`; ordinary data ends in the first block."""
+    found = X[:0]
+    row_bytes = np.dtype((np.void, X.itemsize * X.shape[1]))
+    start, size = 0, 2 * enough
+    while start < len(X) and len(found) < enough:
+        block = np.vstack([found, X[start : start + size]]) + 0.0  # -0.0 becomes 0.0
+        found = block[np.unique(block.view(row_bytes), return_index=True)[1]]
+        start, size = start + size, min(2 * size, max(size, 2**14))
+    return found

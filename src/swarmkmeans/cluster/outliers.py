@@ -1,0 +1,46 @@
+"""Tukey's fences, widened for skewed features as the BES article proposes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from swarmkmeans.cluster.validation import check_data, check_weights
+
+
+def tukey_fences(
+    X: ArrayLike, *, adaptive: bool = True, sample_weight: ArrayLike | None = None
+) -> np.ndarray:
+    """Return (2, D) fences Q1 − k·IQR and Q3 + k·IQR.
+
+    k is 1.5, or if `adaptive` 1.5(1 + tanh|γ|), with γ the feature's skewness.
+    """
+    X = check_data(X)
+    weights = check_weights(sample_weight, len(X))
+    q1, q3 = np.transpose([quantiles(column, [0.25, 0.75], weights) for column in X.T])
+    k = np.full(X.shape[1], 1.5)
+    if adaptive:
+        k *= 1 + np.tanh(np.abs([_skewness(column, weights) for column in X.T]))
+    return np.array([q1 - k * (q3 - q1), q3 + k * (q3 - q1)])
+
+
+def outside(X: np.ndarray, fences: np.ndarray) -> np.ndarray:
+    """Which rows have a feature strictly outside its fences."""
+    return ((fences[0] > X) | (fences[1] < X)).any(axis=1)
+
+
+def quantiles(values: np.ndarray, levels: list[float], weights: np.ndarray | None) -> np.ndarray:
+    """Linearly interpolated quantiles, a weight counting as that many repeats of its value."""
+    if weights is None:
+        return np.quantile(values, levels)
+    order = np.argsort(values)
+    order = order[weights[order] > 0]
+    counts = weights[order] / min(1, weights[order].min())  # every value occurs at least once
+    last = counts.cumsum() - 1
+    ranks = np.column_stack([last - (counts - 1), last]).ravel()
+    return np.interp(np.multiply(levels, last[-1]), ranks, values[order].repeat(2))
+
+
+def _skewness(values: np.ndarray, weights: np.ndarray | None) -> float:
+    spread = np.ptp(values)
+    z = (values - np.average(values, weights=weights)) / (spread or 1)  # cubes must not overflow
+    variance = np.average(z * z, weights=weights)
+    return np.average(z * z * z, weights=weights) / variance**1.5 if spread and variance else 0.0

@@ -1,0 +1,26 @@
+"""Centres in the user's own units."""
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+
+def original_centres(pipeline: Pipeline) -> np.ndarray:
+    """Map the last step's centres back through every earlier step, such as a scaler and PCA."""
+    *steps, (_, model) = pipeline.steps
+    check_is_fitted(model)
+    if isinstance(model, Pipeline):
+        centres = original_centres(model)
+    elif hasattr(model, "cluster_centers_"):
+        centres = model.cluster_centers_
+    else:
+        raise ValueError(f"{type(model).__name__} has no cluster_centers_ to map back.")
+
+    for name, step in reversed(steps):
+        if step is None or step == "passthrough":
+            continue
+        if not hasattr(step, "inverse_transform"):
+            raise ValueError(f"Step {name!r} has no inverse_transform, so centres cannot go back.")
+        # A copy, since a scaler with copy=False would overwrite the model's own centres.
+        centres = step.inverse_transform(np.array(centres))
+    return np.asarray(centres)
