@@ -1,0 +1,139 @@
+"""Estimates with 95% confidence intervals."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+CONFIDENCE = 0.95
+
+
+def number(value: float, spec: str = "") -> str:
+    """A number for a reader: four significant digits, and no exponent at everyday sizes."""
+    if math.isnan(value):
+        return "n/a"
+    return format(value + 0, spec or (",.0f" if 1e4 <= abs(value) < 1e9 else ".4g"))
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Prints as `value [low, high]`. Takes a format (`f"{x:.1%}"`) and arithmetic with numbers."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        value, low, high = (number(x, spec) for x in (self.value, self.low, self.high))
+        return value if self.low == self.high else f"{value} [{low}, {high}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __mul__(self, factor: float) -> "Interval":
+        return Interval(self.value * factor, *sorted([self.low * factor, self.high * factor]))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> "Interval":
+        return self * (1 / divisor)
+
+    def __neg__(self) -> "Interval":
+        return self * -1
+
+    def __add__(self, shift: float) -> "Interval":
+        return Interval(self.value + shift, self.low + shift, self.high + shift)
+
+    def __sub__(self, shift: float) -> "Interval":
+        return self + -shift
+
+
+def exact(value: float) -> Interval:
+    """A quantity with no sampling error."""
+    return Interval(float(value), float(value), float(value))
+
+
+def mean(sample: ArrayLike) -> Interval:
+    """Student's interval for a mean."""
+    x = _sample(sample)
+    return _student(_mean(x), [x])
+
+
+def share(successes: ArrayLike) -> Interval:
+    """Wilson's interval for the share of true values, from 0 to 1."""
+    x = _sample(successes)
+    test = stats.binomtest(int(np.count_nonzero(x)), len(x))
+    return Interval(test.statistic, *map(float, test.proportion_ci(CONFIDENCE, "wilson")))
+
+
+def difference(a: ArrayLike, b: ArrayLike, paired: bool = False) -> Interval:
+    """mean(a) - mean(b): Welch's interval, or Student's if the runs are `paired` in order."""
+    x, y = _sample(a), _sample(b)
+    return _student(_mean(x) - _mean(y), [x - y] if paired else [x, y])
+
+
+def ratio(a: ArrayLike, b: ArrayLike, paired: bool = False) -> Interval:
+    """mean(a) / mean(b) for positive means, by the delta method on its logarithm."""
+    x, y = _sample(a), _sample(b)
+    if x.mean() <= 0 or y.mean() <= 0:
+        return Interval(_mean(x) / _mean(y) if y.mean() else math.nan, -math.inf, math.inf)
+    value = _mean(x) / _mean(y)
+    x, y = x / _mean(x), y / _mean(y)
+    log = _student(0, [x - y] if paired else [x, y])
+    with np.errstate(over="ignore"):
+        return Interval(value, *(value * np.exp([log.low, log.high])).tolist())
+
+
+def change(a: ArrayLike, b: ArrayLike, paired: bool = False) -> Interval:
+    """By how many percent mean(a) lies above mean(b); negate it for "percent lower"."""
+    return 100 * (ratio(a, b, paired) - 1)
+
+
+def bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Interval:
+    """The percentile interval of any `statistic(*samples)`, such as `np.median` or `np.std`."""
+    arrays = [_sample(sample) for sample in samples]
+    value = float(statistic(*arrays))
+    if min(map(len, arrays)) < 2:
+        return Interval(value, -math.inf, math.inf)
+    rng = np.random.default_rng(0)
+    found = stats.bootstrap(
+        arrays,
+        statistic,
+        n_resamples=1999,
+        confidence_level=CONFIDENCE,
+        method="percentile",
+        rng=rng,
+    )
+    return Interval(value, *map(float, found.confidence_interval))
+
+
+def _sample(values: ArrayLike) -> np.ndarray:
+    sample = np.asarray(values, dtype=float).ravel()
+    if not len(sample):
+        raise ValueError("The sample is empty: check the names by which its trials were selected.")
+    return sample
+
+
+def _mean(x: np.ndarray) -> float:
+    """Exact for a constant sample, so that two methods that always tie differ by exactly 0."""
+    return float(x[0] if (x == x[0]).all() else x.mean())
+
+
+def _student(value: float, samples: list[np.ndarray]) -> Interval:
+    """`value` with the error of a sum of independent means (Welch-Satterthwaite)."""
+    sizes = np.array([len(x) for x in samples])
+    if sizes.min() < 2:
+        return Interval(value, -math.inf, math.inf)
+    variances = np.array([np.var(x - x[0], ddof=1) for x in samples]) / sizes
+    if not variances.any():
+        return exact(value)
+    freedom = 1 / ((variances / variances.sum()) ** 2 / (sizes - 1)).sum()
+    margin = float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(variances.sum()))
+    return Interval(value, value - margin, value + margin)

@@ -1,0 +1,69 @@
+"""From a row per trial to samples and summary tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from swarmkmeans.study import intervals
+
+Statistic = tuple[str, str | Callable[[pd.Series], Any]]
+
+
+def sd(values: pd.Series) -> float:
+    """The sample standard deviation; exactly 0, not rounding noise, if all values are equal."""
+    return float((values - values.iloc[0]).std())
+
+
+PROTOCOL: dict[str, Statistic] = {
+    "mean SSE before Lloyd": ("search_sse", "mean"),
+    "best SSE": ("sse", "min"),
+    "mean SSE": ("sse", intervals.mean),
+    "worst SSE": ("sse", "max"),
+    "sd": ("sse", sd),
+    "passes": ("passes", "mean"),
+    "seconds": ("seconds", "mean"),
+}
+
+
+def samples(
+    trials: pd.DataFrame, column: str, by: str | Sequence[str] = "method"
+) -> dict[Any, np.ndarray]:
+    """The values of `column` for each value of `by`, or each tuple if `by` is a list."""
+    groups = trials.groupby(by, sort=False, dropna=False)[column]
+    return {key: values.to_numpy() for key, values in groups}
+
+
+def summarise(
+    trials: pd.DataFrame,
+    by: str | Sequence[str] = "method",
+    columns: Mapping[str, Statistic] = PROTOCOL,
+) -> pd.DataFrame:
+    """A row per group, in order of appearance.
+
+    `columns` maps each heading to a column of `trials` and a statistic: a name such as "min",
+    or a function such as `intervals.mean`.
+    """
+    groups = trials.groupby(by, sort=False, dropna=False)
+    cells = {
+        heading: [_apply(statistic, values) for _, values in groups[column]]
+        for heading, (column, statistic) in columns.items()
+    }
+    return pd.DataFrame(cells, index=groups.size().index)
+
+
+def beside(ours: pd.DataFrame, article: pd.DataFrame) -> pd.DataFrame:
+    """Our table, with the article's value before each column that both have."""
+    columns = {}
+    for name in ours:
+        if name in article:
+            columns[f"{name}, article"] = article[name].reindex(ours.index)
+        columns[f"{name}, ours" if name in article else name] = ours[name]
+    return pd.DataFrame(columns)
+
+
+def _apply(statistic: str | Callable[[pd.Series], Any], values: pd.Series) -> Any:
+    if statistic == "std":
+        return sd(values)
+    return values.agg(statistic) if isinstance(statistic, str) else statistic(values)

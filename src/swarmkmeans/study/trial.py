@@ -1,0 +1,135 @@
+"""One trial: fit a method with a seed, time it, and score the partition."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numba.core import event
+from sklearn import metrics
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
+
+from swarmkmeans.cluster import scores
+from swarmkmeans.kernels.assign import cluster_sums
+from swarmkmeans.study.datasets import Dataset
+
+Measure = Callable[[Any, Dataset], Mapping[str, Any]]
+
+_BLOCK_ROWS = 2**14  # keeps temporary arrays small on a million rows
+_ATTRIBUTES = {
+    "inertia": "inertia_",
+    "search_sse": "search_inertia_",
+    "passes": "n_passes_",
+    "evals": "n_evals_",
+    "lloyd_iterations": "n_iter_",
+}
+
+
+def cluster_means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The mean of each cluster, for labels 0, 1, ... with none skipped."""
+    sums, mass = cluster_sums(X, np.ones(len(X)), labels, int(labels.max()) + 1)
+    return sums / mass[:, None]
+
+
+def partition_sse(X: np.ndarray, labels: np.ndarray) -> float:
+    """The SSE of any labelling, independent of what its estimator claims."""
+    labels = np.unique(labels, return_inverse=True)[1]
+    means = cluster_means(X, labels)
+    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(X), _BLOCK_ROWS))
+    return float(sum(np.square(X[rows] - means[labels[rows]]).sum() for rows in blocks))
+
+
+def _centroid_index(data: Dataset, labels: np.ndarray) -> float:
+    if data.classes is None or data.classes.max() + 1 != data.k:
+        return np.nan
+    return scores.centroid_index(cluster_means(data.X, labels), cluster_means(data.X, data.classes))
+
+
+def _against_classes(score: Callable[..., float]) -> Callable[[Dataset, np.ndarray], float]:
+    return lambda data, labels: np.nan if data.classes is None else score(data.classes, labels)
+
+
+def _of_rows(score: Callable[..., float]) -> Callable[[Dataset, np.ndarray], float]:
+    return lambda data, labels: score(data.X, labels) if labels.any() else np.nan
+
+
+SCORES = {
+    "accuracy": _against_classes(scores.matched_accuracy),
+    "ari": _against_classes(metrics.adjusted_rand_score),
+    "nmi": _against_classes(metrics.normalized_mutual_info_score),
+    "centroid_index": _centroid_index,
+    "silhouette": _of_rows(scores.silhouette),
+    "calinski_harabasz": _of_rows(metrics.calinski_harabasz_score),
+    "davies_bouldin": _of_rows(metrics.davies_bouldin_score),
+}
+
+
+def final_step(model: Any) -> Any:
+    return final_step(model[-1]) if isinstance(model, Pipeline) else model
+
+
+def seeded(method: BaseEstimator, seed: int) -> BaseEstimator:
+    """A fresh copy of `method` with every `random_state` in it set to `seed`."""
+    names = [name for name in method.get_params() if name.split("__")[-1] == "random_state"]
+    return clone(method).set_params(**dict.fromkeys(names, seed))
+
+
+def run_block(
+    data: Dataset,
+    method: BaseEstimator,
+    seeds: Sequence[int],
+    score_names: Sequence[str],
+    keep: Sequence[str],
+    measure: Measure | None,
+) -> list[dict[str, Any]]:
+    """A row for each seed."""
+    rows = []
+    scored: dict[bytes, dict[str, float]] = {}  # most runs end in one of a few partitions
+    for seed in seeds:
+        model, labels, seconds = _timed_fit(data, method, seed)
+        labels = _in_order_of_appearance(labels)
+        if (partition := labels.tobytes()) not in scored:
+            scored[partition] = {
+                "sse": partition_sse(data.X, labels),
+                "n_found": int(labels.max()) + 1,
+                **{name: float(SCORES[name](data, labels)) for name in score_names},
+            }
+        last = final_step(model)
+        rows.append(
+            {
+                "seed": seed,
+                **scored[partition],
+                **{column: getattr(last, name, np.nan) for column, name in _ATTRIBUTES.items()},
+                "seconds": seconds,
+                **{name: _kept(last, name) for name in keep},
+                **(measure(model, data) if measure else {}),
+            }
+        )
+    return rows
+
+
+def _kept(model: Any, name: str) -> Any:
+    if name == "diagnostics":
+        return model.search_.diagnostics if hasattr(model, "search_") else None
+    return getattr(model, f"{name}_", None)
+
+
+def _timed_fit(data: Dataset, method: BaseEstimator, seed: int) -> tuple[Any, np.ndarray, float]:
+    """A fit that had to compile or import something is repeated, and the second one timed."""
+    for _ in range(2):
+        model, n_modules = seeded(method, seed), len(sys.modules)
+        with event.install_recorder("numba:compiler_lock") as compilations:
+            start = time.thread_time()  # a Dask worker has other threads; a trial has one
+            labels = model.fit_predict(data.X)
+            seconds = time.thread_time() - start
+        if not compilations.buffer and len(sys.modules) == n_modules:
+            break
+    return model, labels, seconds
+
+
+def _in_order_of_appearance(labels: np.ndarray) -> np.ndarray:
+    """The same array for the same partition, however its clusters were numbered."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]

@@ -1,0 +1,150 @@
+"""Run methods on data sets, many times over, into one tidy table."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+
+from swarmkmeans.cluster.restarts import RestartKMeans
+from swarmkmeans.cluster.validation import check_choice, check_count
+from swarmkmeans.study.cache import cached, cached_map
+from swarmkmeans.study.datasets import Dataset
+from swarmkmeans.study.fingerprint import array_digest
+from swarmkmeans.study.published import published_optimum
+from swarmkmeans.study.trial import SCORES, Measure, final_step, partition_sse, run_block, seeded
+
+Method: TypeAlias = BaseEstimator | Callable[[Dataset], BaseEstimator]
+Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
+
+TIE = 0.01  # a gap, in percent, up to which a trial has found the optimum
+
+
+def run_trials(
+    datasets: Dataset | Iterable[Dataset],
+    methods: Mapping[str, Method],
+    repeats: int,
+    *,
+    seed: int = 0,
+    over: Grid | None = None,
+    scores: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    measure: Measure | None = None,
+    label: str = "trials",
+) -> pd.DataFrame:
+    """Fit each method `repeats` times on each data set, in parallel and through the cache.
+
+    Parameters
+    ----------
+    methods : estimators or Pipelines by name, or functions that make one from a data set.
+        K is the data set's. Every `random_state` is the trial's seed, which depends on `seed`,
+        the rows and the repeat, so all methods meet the same seeds.
+    over : settings to sweep: `{"optimizer__n_agents": [10, 20]}` for all combinations, or a
+        list of dicts, one for each combination. Each becomes a column, here `n_agents`.
+    scores : more columns, from `ari`, `nmi`, `centroid_index`, `silhouette` (on at most 5000
+        rows), `calinski_harabasz` and `davies_bouldin`.
+    keep : fitted attributes to keep as columns, such as `history`, `labels` or
+        `cluster_centers`; or the search's `diagnostics`.
+    measure : a function of the fitted model and the data set that returns more columns.
+
+    Returns
+    -------
+    A row per trial: `dataset`, `scaling`, `k`, `method`, `repeat`, `seed`; `sse` of the labels
+    in the data set's own space, the `n_found` clusters and their `accuracy`;
+    the estimator's `inertia`, `search_sse` (before
+    Lloyd), `passes`, `evals` and `lloyd_iterations`; CPU `seconds` without compilation; and `gap`
+    and `search_gap`, in percent above `best_sse`, whose origin is in `reference`.
+    """
+    check_count("repeats", repeats)
+    check_count("seed", seed, minimum=0)
+    for name in scores:
+        check_choice("score", name, tuple(SCORES))
+    datasets = [datasets] if isinstance(datasets, Dataset) else list(datasets)
+    if not datasets or not methods:
+        raise ValueError("Trials need at least one data set and one method.")
+    extras = ("accuracy", *scores), tuple(keep), measure
+
+    calls, headings = [], []
+    for position, data in enumerate(datasets):
+        seeds, size = trial_seeds(data, repeats, seed), _block_size(data)
+        for (name, method), settings in product(methods.items(), _combinations(over)):
+            model = _for(data, method).set_params(**settings)
+            heading = {"dataset": data.name, "scaling": data.scaling, "k": data.k, "method": name}
+            heading |= {key.split("__")[-1]: value for key, value in settings.items()}
+            for first in range(0, repeats, size):
+                calls.append((data, model, seeds[first : first + size], *extras))
+                headings.append((position, heading, first))
+
+    rows: list[list[dict[str, Any]]] = [[] for _ in datasets]
+    blocks = cached_map(run_block, calls, label)
+    for (position, heading, first), block in zip(headings, blocks, strict=True):
+        rows[position] += [heading | {"repeat": i} | row for i, row in enumerate(block, first)]
+    tables = map(_with_gaps, datasets, map(pd.DataFrame, rows))
+    return pd.concat(tables, ignore_index=True)
+
+
+def fit(data: Dataset, method: Method, seed: int = 0) -> Any:
+    """The fitted model of a method's first trial, to draw or to inspect."""
+    return cached(_fit, data.X, seeded(_for(data, method), trial_seeds(data, 1, seed)[0]))
+
+
+def best_known(data: Dataset) -> tuple[float, str]:
+    """The SSE that gaps are measured from: a published one, or what a long search finds."""
+    if published := published_optimum(data):
+        return published, "published"
+    return cached(_long_search, data.X, data.k), "best found"
+
+
+def trial_seeds(data: Dataset, repeats: int, seed: int) -> list[int]:
+    """Independent seeds that depend on the rows, not on where they stand in a list."""
+    rows = int(array_digest(data.X), 16)
+    streams = np.random.SeedSequence([seed, rows]).spawn(repeats)
+    return [int(stream.generate_state(1)[0]) for stream in streams]
+
+
+def _fit(X: np.ndarray, model: BaseEstimator) -> BaseEstimator:
+    return model.fit(X)
+
+
+def _long_search(X: np.ndarray, k: int) -> float:
+    model = RestartKMeans(
+        k, init="greedy-k-means++", n_init=20 if X.size < 2e5 else 1, random_state=0
+    )
+    return partition_sse(X, model.fit_predict(X))
+
+
+def _for(data: Dataset, method: Method) -> BaseEstimator:
+    """A copy of the method with the data set's K."""
+    model = clone(method if hasattr(method, "get_params") else method(data))
+    last = final_step(model)
+    for name in ("n_clusters", "n_components"):
+        if name in last.get_params(deep=False):
+            last.set_params(**{name: data.k})
+            break
+    return model
+
+
+def _combinations(over: Grid | None) -> Sequence[Mapping[str, Any]]:
+    if isinstance(over, Mapping):
+        return [dict(zip(over, values, strict=True)) for values in product(*over.values())]
+    return over or [{}]
+
+
+def _block_size(data: Dataset) -> int:
+    """Trials per task and cache file: enough to hide the overhead, few enough to share out."""
+    return int(np.clip(1e6 // (data.X.size * data.k), 1, 25))
+
+
+def _with_gaps(data: Dataset, trials: pd.DataFrame) -> pd.DataFrame:
+    best, reference = best_known(data)
+    # A method that chose its own K can go below the optimum for this one.
+    lowest = trials.sse[trials.n_found <= data.k].min()
+    if reference != "published" and lowest < best:
+        best = lowest
+    gaps = {
+        name: (100 * (trials[column] / best - 1)).mask(trials[column] == best, 0).round(9) + 0
+        for name, column in [("gap", "sse"), ("search_gap", "search_sse")]
+    }
+    return trials.assign(**gaps, best_sse=best, reference=reference)
