@@ -44,7 +44,7 @@ def main(names):
     mealpy_fit("pso", iris, 3, 1)  # warm
     for shape, (make_X, K) in SHAPES.items():
         X = make_X()
-        affordable = WORK / (len(X) * K * (X.shape[1] + 4)) / 30
+        affordable = max(3, WORK / (len(X) * K * (X.shape[1] + 4)) / 30)  # sweeps of 30 agents
         theirs = {
             peer: mealpy_fit(peer, X, K, int(np.clip(affordable / PEERS[peer][1], 1, 100)))
             for peer in sorted(set(peers.values()))

@@ -16,7 +16,8 @@ def test_dragonfly_follows_its_equations(sheet):
     enemy, f_enemy = None, -np.inf
     for tau in np.arange(1, T + 1) / T:
         r, w, m = W * (1 / 4 + 2 * tau), 0.9 - 0.5 * tau, max(0, 0.1 - 0.2 * tau)
-        u, U, L = sheet.rng.random(4), sheet.rng.random((3, N, D)), sheet.levy(N, D)
+        u = sheet.rng.random(4)
+        U, L = (sheet.rng.random((3, N, D)), sheet.levy(N, D)) if m else (None, None)
         (s, a, c), f, e = 2 * u[:3] * m, 2 * u[3], m
         for agent in z:
             value = sheet.f(agent)

@@ -30,13 +30,18 @@ class Dragonfly(Optimizer):
 
         for tau in search.schedule(self.n_iter, n):
             X, values = search.evaluate(X)
-            inside = np.where(((lb < X) & (ub > X)).all(axis=1), values, -np.inf)
-            if inside.max() > enemy_value:
-                enemy, enemy_value = X[inside.argmax()].copy(), inside.max()
-
+            search.record(X, values)
             r, w, e = W * (1 / 4 + 2 * tau), 0.9 - 0.5 * tau, max(0, 0.1 - 0.2 * tau)
             s, a, c, f = 2 * rng.random(4) * (e, e, e, 1)
             F = search.best - X
+            if e == 0:  # The second half: the food is near all agents, and only it has weight.
+                V = np.minimum(np.maximum(w * V + f * F, low), high)
+                X = X + V
+                continue
+
+            inside = np.where(((lb < X) & (ub > X)).all(axis=1), values, -np.inf)
+            if inside.max() > enemy_value:
+                enemy, enemy_value = X[inside.argmax()].copy(), inside.max()
             E = np.where((abs(enemy - X) <= r).all(axis=1)[:, None], enemy + X, 0)
             food_is_near = (abs(F) <= r).all(axis=1)[:, None]
             # The weights of S, A and C, and the terms that do not depend on the neighbours.
@@ -44,13 +49,12 @@ class Dragonfly(Optimizer):
             weights = np.where(food_is_near, np.reshape([s, a, c], (3, 1, 1)), U).swapaxes(0, 1)
             pull = w * V + np.where(food_is_near, f * F + e * E, 0)
             flight = X + 0.01 * levy_steps(X.shape, rng) * X
-            swarming, evaluated = np.zeros(n, dtype=bool), X.copy()
 
             for i, z in enumerate(X):
                 offsets = X - z
                 near = ((abs(offsets) <= r) & (offsets != 0)).all(axis=1)
                 if (m := np.count_nonzero(near)) >= 2:
-                    (s_i, a_i, c_i), swarming[i] = weights[i], True
+                    s_i, a_i, c_i = weights[i]
                     # S is minus the sum of the neighbours' offsets, and C is their mean.
                     v = (c_i / m - s_i) * near.dot(offsets) + a_i / m * near.dot(V) + pull[i]
                 elif food_is_near[i, 0]:
@@ -59,5 +63,3 @@ class Dragonfly(Optimizer):
                     z, v = flight[i], 0
                 V[i] = v = np.minimum(np.maximum(v, low), high)
                 X[i] = search.clip(z + v)
-
-            search.record(evaluated, values, with_neighbours=swarming)
