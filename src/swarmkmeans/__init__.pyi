@@ -13,3 +13,14 @@ from .cluster.swarm import SwarmKMeans as SwarmKMeans
 from .cluster.units import original_centres as original_centres
 from .cluster.outliers import tukey_fences as tukey_fences
 from .optimizers import check_optimizer as check_optimizer
+from .cluster.auto_k import AutoKMeans as AutoKMeans
+from .cluster.fuzzy import FuzzyCMeans as FuzzyCMeans
+from .cluster.kernel import KernelKMeans as KernelKMeans
+from .cluster.mixture import SwarmGaussianMixture as SwarmGaussianMixture
+from .cluster.robust import RobustKMeans as RobustKMeans
+from .cluster.scan import scan_k as scan_k
+from .cluster.spectral import SwarmSpectralClustering as SwarmSpectralClustering
+from .cluster.spherical import SphericalKMeans as SphericalKMeans
+from .cluster.stream import StreamingKMeans as StreamingKMeans
+from .commands.cluster import cluster_table as cluster_table
+from .commands.predict import predict_table as predict_table

@@ -1,11 +1,14 @@
 """The `swarmkmeans` command. Heavy imports stay inside the commands, so that help is quick."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 import typer
 
+from swarmkmeans.cli.cluster import cluster
+from swarmkmeans.cli.predict import predict
 from swarmkmeans.cli.study import StudyCommand, study
 
 app = typer.Typer(
@@ -13,17 +16,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(cluster)
+app.command()(predict)
 app.command(cls=StudyCommand)(study)
-
-
-@app.callback()
-def _options() -> None:
-    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Any failure ends in one line on standard error and a non-zero exit."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every console can show every name
     try:
         status = app(arguments, prog_name="swarmkmeans", standalone_mode=False)
     except Exception as error:

@@ -1,6 +1,8 @@
 """The options and the printing that the commands share."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +17,9 @@ def _file_option(help: str, metavar: str | None = None, **limits: Any) -> Any:
     return typer.Option(help=help, metavar=metavar, rich_help_panel="Reading the file", **limits)
 
 
+File = Annotated[
+    Path, typer.Argument(help="A table: CSV, TSV or text (also .gz), xlsx, Parquet, npy or mat.")
+]
 Out = Annotated[Path, typer.Option(help="Folder for the results.", metavar="DIR")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an earlier result in that folder.")]
 Seed = Annotated[
@@ -54,4 +59,16 @@ HeaderRow = Annotated[
 def say(lines: Iterable[str]) -> None:
     """Print lines that may hold users' text, without markup or terminal control codes."""
     for line in lines:
-        typer.echo("".join(character if character.isprintable() else " " for character in line))
+        print("".join(character if character.isprintable() else " " for character in line))
+
+
+@contextmanager
+def working(task: str) -> Iterator[None]:
+    """Show a spinner at a terminal, and afterwards each warning once, as a plain line."""
+    from rich.console import Console
+
+    console = Console(soft_wrap=True)
+    spinner = console.status(task) if console.is_terminal else nullcontext()
+    with spinner, warnings.catch_warnings(record=True) as caught:
+        yield
+    say(dict.fromkeys(f"Note: {warning.message}" for warning in caught))

@@ -49,8 +49,8 @@ class Drift:
 
     def notes(self) -> list[str]:
         verdict = f"Drift: {'; '.join(self.reasons)}." if self.detected else "No drift found."
-        far = f"Further from their centre than 99% of the fitted rows: {counted(self.n_far_rows, 'row')}."
-        return [verdict, far]
+        far = counted(self.n_far_rows, "row")
+        return [verdict, f"Further from their centre than 99% of the fitted rows: {far}."]
 
 
 def measure_drift(

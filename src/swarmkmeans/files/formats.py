@@ -100,7 +100,7 @@ def _read_workbook(path: Path, wanted: str | None, decimal: str | None) -> Grid:
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
-            sheet = sheets[about.name] = book.get_sheet_by_name(about.name)
+            sheet = sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=False)
             limits.check_shape(sheet.total_height, sheet.total_width)
             top = sheet.to_python(nrows=100) if about.visible == SheetVisibleEnum.Visible else []
             numbers = sum(is_number(_cell_text(cell)) for row in top for cell in row)

@@ -20,7 +20,7 @@ _PERHAPS_ID = re.compile(
     r"|(.* )?(code|serial|row|sample|record|case|student|patient|customer|account|order|invoice"
     r"|phone|roll|ticket) (number|num)"
 )
-_CODE = re.compile(r"(.* )?code")
+_CODE = re.compile(r"(.* )?(?<!of )code")
 _CLASS = re.compile(r"(.* )?(labels?|cluster|gnd)|class|classes|(true|target) class|.*(类别|标签)")
 _PERHAPS_CLASS = re.compile(
     r"(.* )?(class|target|species|category|group|outcome|type|variety|cultivar|diagnosis)"

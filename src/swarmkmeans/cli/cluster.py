@@ -1,0 +1,76 @@
+"""`swarmkmeans cluster`."""
+
+from typing import Annotated
+
+import typer
+
+from swarmkmeans.cli import options
+
+K = Annotated[
+    int | None,
+    typer.Option("-k", "--k", help="The number of clusters. Default: scan for it.", min=1),
+]
+Method = Annotated[
+    str,
+    typer.Option(
+        help="memetic, kmeans, a swarm such as rime or woa-article, or your own FILE.py:Class.",
+        metavar="NAME",
+    ),
+]
+Pca = Annotated[
+    float | None,
+    typer.Option(
+        help="Keep N principal components, or a share of the variance such as 0.95.", metavar="N"
+    ),
+]
+OutlierWeights = Annotated[
+    bool, typer.Option("--outlier-weights", help="Let outlying rows pull the centres less.")
+]
+
+
+def cluster(
+    file: options.File,
+    out: options.Out,
+    k: K = None,
+    method: Method = "memetic",
+    scale: options.Scale = "zscore",
+    pca: Pca = None,
+    outlier_weights: OutlierWeights = False,
+    seed: options.Seed = 0,
+    force: options.Force = False,
+    columns: options.Columns = None,
+    drop: options.Drop = None,
+    label: options.Label = None,
+    one_hot: options.OneHot = None,
+    missing: options.Missing = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    decimal: options.Decimal = None,
+    header_row: options.HeaderRow = None,
+) -> None:
+    """Cluster the rows of a table: labels, centres, a model and a report."""
+    with options.working("Clustering"):
+        from swarmkmeans.commands.cluster import OUTPUTS, cluster_table
+
+        cluster_table(
+            file,
+            k,
+            out=out,
+            force=force,
+            method=method,
+            scale=scale,
+            pca=pca,
+            outlier_weights=outlier_weights,
+            seed=seed,
+            tell=options.say,
+            columns=columns,
+            drop=drop,
+            label=label,
+            one_hot=one_hot,
+            missing=missing,
+            sheet=sheet,
+            encoding=encoding,
+            decimal=decimal,
+            header_row=header_row,
+        )
+    options.say([f"Wrote {', '.join(OUTPUTS)} to {out}."])
