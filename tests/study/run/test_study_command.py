@@ -138,6 +138,7 @@ def test_a_mistake_is_refused_before_any_work(study, tmp_path, arguments, messag
         ("1 / 0", "ZeroDivisionError"),
         ("raise SystemExit(0)", "exited early"),
         ("import os; os._exit(0)", "ended early"),
+        ("exit()", "early"),
     ],
 )
 def test_a_notebook_that_stops_fails_the_run_and_spares_the_earlier_one(

@@ -37,9 +37,10 @@ class Execution:
     name: str
     notebook: NotebookNode
     parameters: dict[str, Any]
-    cell_index: int = 0
+    cell_number: int = 0
     warnings: list[str] = field(default_factory=list)
     cancelled: threading.Event = field(default_factory=threading.Event)
+    _cell: NotebookNode = field(default_factory=nbformat.v4.new_code_cell)
 
     def run(self, folder: Path, environment: Mapping[str, str]) -> None:
         """Replace `notebook` by its executed form, with `folder` as the working directory."""
@@ -54,6 +55,7 @@ class Execution:
                 kernel_manager_class=_own_kernel(folder, environment, self.cancelled),
                 on_notebook_start=self._note_notebook,
                 on_cell_start=self._note_cell,
+                on_cell_executed=self._refuse_exit,
                 record_timing=False,
             )
         except papermill.PapermillExecutionError as error:
@@ -62,27 +64,26 @@ class Execution:
             raise self._failure("Python ended early, or ran out of memory") from error
         finally:
             self._tidy()
-        # papermill takes sys.exit(0) for success.
-        outputs = self.notebook.cells[self.cell_index].get("outputs", [])
-        if any(output.output_type == "error" for output in outputs):
-            raise self._failure("the notebook exited early")
 
     def _note_notebook(self, notebook: NotebookNode) -> None:
         self.notebook = notebook
 
     def _note_cell(self, cell: NotebookNode, cell_index: int) -> None:
-        self.cell_index = cell_index
+        self._cell = cell
+        # Counted as in the source, which is the file to mend.
+        self.cell_number += "injected-parameters" not in cell.metadata.tags
+
+    def _refuse_exit(self, execute_reply: dict[str, Any], **_: Any) -> None:
+        """papermill would take sys.exit(0) or exit() for success."""
+        reply = execute_reply["content"]
+        requests = [payload["source"] for payload in reply.get("payload", [])]
+        if reply.get("ename") == "SystemExit" or "ask_exit" in requests:
+            raise self._failure("the notebook exited early")
 
     def _failure(self, cause: str) -> NotebookError:
-        cells = self.notebook.cells
-        # Number the cells as in the source, which is the file to mend.
-        number = sum(
-            "injected-parameters" not in cell.metadata.get("tags", [])
-            for cell in cells[: self.cell_index + 1]
-        )
-        first_line = cells[self.cell_index].source.strip().partition("\n")[0]
-        message = f"{self.name} failed in cell {number} ({first_line}): {cause.rstrip('.')}."
-        return NotebookError(message, self.notebook)
+        first_line = self._cell.source.strip().partition("\n")[0]
+        place = f"cell {self.cell_number} ({first_line})"
+        return NotebookError(f"{self.name} failed in {place}: {cause.rstrip('.')}.", self.notebook)
 
     def _tidy(self) -> None:
         """Take out what would differ from run to run, or name a path of this machine."""

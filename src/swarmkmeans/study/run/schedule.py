@@ -18,13 +18,15 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 def execute_all(executions: Sequence[Execution], settings: Settings, at_once: int = 1) -> None:
     """Execute in order, `at_once` at a time. A failure or Ctrl-C stops them all."""
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     progress = Progress(
         TextColumn("{task.description:<22}", markup=False),
         BarColumn(20),
         TimeElapsedColumn(),
         TextColumn("{task.fields[step]}", markup=False),
-        console=Console(stderr=True, markup=False, highlight=False, soft_wrap=True),
+        console=console,
         transient=True,
+        disable=not console.is_terminal,
     )
     running: dict[TaskID, tuple[Execution, Path]] = {}
 
@@ -35,8 +37,8 @@ def execute_all(executions: Sequence[Execution], settings: Settings, at_once: in
         execution.run(settings.folder, environment | (_ONE_THREAD if at_once > 1 else {}))
         progress.update(task, visible=False)
         seconds = progress.tasks[task].elapsed
-        progress.console.print(*execution.warnings, sep="", end="")
-        progress.console.print(f"{execution.name:<22} done in {seconds:.0f} s")
+        warnings = "".join(execution.warnings)
+        console.print(f"{warnings}{execution.name:<22} done in {seconds:.0f} s")
 
     with tempfile.TemporaryDirectory() as logs, progress, ThreadPoolExecutor(at_once) as pool:
         try:
@@ -46,7 +48,7 @@ def execute_all(executions: Sequence[Execution], settings: Settings, at_once: in
                 for future in done:
                     future.result()
                 for task, (execution, log) in running.copy().items():
-                    progress.update(task, completed=execution.cell_index, step=_latest_step(log))
+                    progress.update(task, completed=execution.cell_number, step=_latest_step(log))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for execution in executions:
