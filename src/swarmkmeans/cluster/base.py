@@ -66,7 +66,9 @@ class CentreClusterer(
         return Rows(X, weights, BATCH_SIZE if is_on_disk else None)
 
     def _check_data(self, X: ArrayLike, *, reset: bool) -> np.ndarray:
-        if not reset:
+        if reset:  # a fit that fails must not leave old centres beside the new columns
+            self.__dict__.pop("cluster_centers_", None)
+        else:
             check_is_fitted(self, "cluster_centers_")
         return check_data(X, self, reset=reset, float32=True)
 

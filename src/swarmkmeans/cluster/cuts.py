@@ -13,6 +13,11 @@ class Polyhedron:
     Matrices are handled as vectors of their upper triangles.
     """
 
+    multipliers: np.ndarray  # one per cut, never negative
+    A: csr_array  # the cuts, as rows
+    adjoint: csr_array
+    step_size: np.ndarray
+
     def __init__(self, n: int) -> None:
         self.upper = np.triu_indices(n)
         self.position = np.zeros((n, n), dtype=np.intp)

@@ -25,7 +25,7 @@ def effective_rows(
         counts = np.bincount(is_new.cumsum() - 1, None if weights is None else weights[order])
         return X[order[is_new]], counts.astype(float)
 
-    distinct = _distinct_rows(X, enough=n_clusters)
+    distinct = distinct_rows(X, enough=n_clusters)
     if len(distinct) >= n_clusters:
         return X, weights
     return distinct, np.bincount(nearest(X, distinct)[0], weights).astype(float)
@@ -38,7 +38,7 @@ def _sort_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order, np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
 
 
-def _distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
+def distinct_rows(X: np.ndarray, enough: int) -> np.ndarray:
     """Collect distinct rows until there are `enough`; ordinary data ends in the first block."""
     found = X[:0]
     row_bytes = np.dtype((np.void, X.itemsize * X.shape[1]))

@@ -29,7 +29,7 @@ def outside(X: np.ndarray, fences: np.ndarray) -> np.ndarray:
 
 def quantiles(values: np.ndarray, levels: list[float], weights: np.ndarray | None) -> np.ndarray:
     """Linearly interpolated quantiles, a weight counting as that many repeats of its value."""
-    if weights is None:
+    if weights is None or (weights == 1).all():
         return np.quantile(values, levels)
     order = np.argsort(values)
     order = order[weights[order] > 0]

@@ -7,11 +7,11 @@ from sklearn import metrics
 from sklearn.metrics.cluster import contingency_matrix
 
 from swarmkmeans.cluster.validation import Seed, check_data, check_rng
-from swarmkmeans.kernels.assign import nearest
+from swarmkmeans.kernels.assign import nearest, squared_distances
 
 
 def matched_accuracy(classes: ArrayLike, labels: ArrayLike) -> float:
-    """The share of rows that are right under the best one-to-one matching of clusters to classes."""
+    """The share of rows right under the best one-to-one matching of clusters to classes."""
     table = contingency_matrix(*_paired(classes, labels))
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / table.sum())
 
@@ -49,11 +49,37 @@ def silhouette(
     if len(X) > sample_size:
         sample = check_rng(random_state).choice(len(X), sample_size, replace=False)
         X, labels = X[sample], labels[sample]
+    return float(silhouettes(check_data(X), [labels])[0])
+
+
+def silhouettes(X: np.ndarray, labelings: list[np.ndarray]) -> np.ndarray:
+    """The mean silhouette of each labelling, from one sweep over the pairwise distances.
+
+    scikit-learn's repeats the sweep for each, and expands the squares, which cancels far from
+    the origin.
+    """
+    codes = [np.unique(labels, return_inverse=True)[1] for labels in labelings]
+    members = np.hstack([code[:, None] == np.arange(code.max() + 1) for code in codes]).astype(
+        float
+    )
+    totals = np.vstack(
+        [np.sqrt(squared_distances(X[i : i + 64], X)) @ members for i in range(0, len(X), 64)]
+    )
+    ends = np.cumsum([code.max() + 1 for code in codes])
+    return np.array([*map(_mean_silhouette, codes, np.hsplit(totals, ends[:-1]))])
+
+
+def _mean_silhouette(labels: np.ndarray, totals: np.ndarray) -> float:
+    """`totals` holds each row's summed distance to each cluster. A row alone scores 0."""
     if not _is_proper(labels):
         return np.nan
-    # scikit-learn expands the squares, which cancels far from the origin.
-    X = check_data(X)
-    return float(metrics.silhouette_score(X - X.mean(axis=0), labels))
+    own, sizes = (np.arange(len(labels)), labels), np.bincount(labels)
+    a = totals[own] / np.maximum(sizes[labels] - 1, 1)
+    means = totals / sizes
+    means[own] = np.inf
+    b = means.min(axis=1)
+    counted = (sizes[labels] > 1) & (a + b > 0)
+    return float(((b - a)[counted] / np.maximum(a, b)[counted]).sum() / len(labels))
 
 
 def cluster_scores(

@@ -33,7 +33,7 @@ def check_data(
     if issparse(X):
         raise TypeError("Sparse input is not supported: densify it first, with X.toarray().")
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size:
         table = np.ascontiguousarray(X)  # check_array would be a tenth of a small fit
     else:
@@ -43,7 +43,7 @@ def check_data(
         validate_data(estimator, X, reset=reset, skip_check_array=True)
 
     low, high = float(table.min()), float(table.max())
-    if not (-LARGEST <= low and high <= LARGEST):
+    if not (low >= -LARGEST and high <= LARGEST):
         row, column = np.unravel_index(np.argmin(abs(table) <= np.float64(LARGEST)), table.shape)
         value, place = table[row, column], f"row {row}, column {column} (counting from 0)"
         if np.isfinite(value):

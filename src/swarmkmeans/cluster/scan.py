@@ -1,0 +1,152 @@
+"""Choosing K by fitting each value in turn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.cluster.hierarchy import ward
+from sklearn.base import BaseEstimator, clone
+from sklearn.mixture import GaussianMixture
+
+from swarmkmeans.cluster.restarts import RestartKMeans
+from swarmkmeans.cluster.scores import silhouettes
+from swarmkmeans.cluster.started import weighted_means
+from swarmkmeans.cluster.validation import (
+    Seed,
+    check_choice,
+    check_data,
+    check_n_clusters,
+    check_rng,
+    draw_seed,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SAMPLE_ROWS = 3000
+MARGIN = 3  # narrowing keeps this many values of K on each side of its estimate
+
+
+@dataclass(frozen=True, eq=False)
+class KScan:
+    """The SSE and mean silhouette at each K in `k`, and the fitted `models` by K."""
+
+    k: np.ndarray
+    sse: np.ndarray
+    silhouette: np.ndarray
+    models: dict[int, BaseEstimator] = field(repr=False)
+
+    @property
+    def knee(self) -> int:
+        """The K whose SSE lies farthest below the chord of the curve; never the last K."""
+        chord = np.interp(self.k, self.k[[0, -1]], self.sse[[0, -1]])
+        return int(self.k[np.argmax(chord - self.sse)])
+
+    @property
+    def best_silhouette(self) -> int:
+        """The K of the highest silhouette."""
+        return int(self.k[np.nan_to_num(self.silhouette, nan=-np.inf).argmax()])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw SSE and silhouette on twin axes, with the two choices ringed."""
+        from matplotlib.ticker import MaxNLocator
+
+        if ax is None:
+            from matplotlib.pyplot import subplots
+
+            ax = subplots(layout="constrained")[1]
+        twin = ax.twinx()
+        twin.grid(False)
+        twin.spines["right"].set_visible(True)
+        rings = []
+        for axes, values, name, style, colour, choice, K in [
+            (ax, self.sse, "SSE", "o-", "#0072B2", "knee", self.knee),
+            (
+                twin,
+                self.silhouette,
+                "Mean silhouette",
+                "s--",
+                "#D55E00",
+                "peak",
+                self.best_silhouette,
+            ),
+        ]:
+            axes.plot(self.k, values, style, color=colour, markersize=4)
+            axes.set_ylabel(name, color=colour)
+            (ring,) = axes.plot(K, values[self.k == K], style[0], color=colour)
+            ring.set(markersize=11, fillstyle="none", label=f"{choice}, K = {K}")
+            rings.append(ring)
+            axes.set_ymargin(0.2)  # room for the legend
+        ax.set_xlabel("Number of clusters, K")
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        twin.legend(handles=rings, loc="upper center", ncols=2, frameon=False, columnspacing=1)
+        return ax
+
+
+def scan_k(
+    X: ArrayLike,
+    estimator: BaseEstimator | None = None,
+    k_values: Iterable[int] = range(2, 11),
+    *,
+    narrow: str | None = None,
+    random_state: Seed = 0,
+) -> KScan:
+    """Fit a clusterer at each K, and score each partition on its own labels.
+
+    Parameters
+    ----------
+    estimator : any clusterer with `n_clusters`. Default: `MemeticKMeans`.
+    narrow : "hierarchical" (Ward's tree, cut by Calinski-Harabasz) or "bic" (Gaussian mixtures)
+        first estimates K on a sample, and only the seven values around it are fitted.
+    random_state : draws the sample of 3,000 rows for narrowing and silhouettes, and seeds an
+        estimator that has no seed of its own.
+    """
+    X = check_data(X)
+    ks = np.unique([check_n_clusters(K, len(X), "K") for K in k_values])
+    if not len(ks):
+        raise ValueError("k_values is empty.")
+    rng = check_rng(random_state)
+    seed = draw_seed(rng)
+    size = max(SAMPLE_ROWS, 2 * ks[-1])
+    sample = np.sort(rng.choice(len(X), min(size, len(X)), replace=False))
+    if narrow is not None:
+        check_choice("narrow", narrow, ["hierarchical", "bic"])
+        costs = _bic(X[sample], ks, seed) if narrow == "bic" else -_ward_index(X[sample], ks)
+        first = np.clip(costs.argmin() - MARGIN, 0, max(0, len(ks) - 2 * MARGIN - 1))
+        ks = ks[first : first + 2 * MARGIN + 1]
+
+    template = RestartKMeans(n_init=10) if estimator is None else clone(estimator)
+    if template.get_params().get("random_state", 0) is None:
+        template.set_params(random_state=seed)
+    models = {K: clone(template).set_params(n_clusters=K).fit(X) for K in ks.tolist()}
+    sse = [_sse(X, model) for model in models.values()]
+    labels = [model.labels_[sample] for model in models.values()]
+    return KScan(ks, np.array(sse), silhouettes(X[sample], labels), models)
+
+
+def _sse(X: np.ndarray, model: BaseEstimator) -> float:
+    """In the data's own space, since some estimators' `inertia_` is measured in another."""
+    labels = model.labels_
+    centres = np.zeros((labels.max() + 1, X.shape[1]))
+    centres = weighted_means(X, np.ones(len(X)), labels, centres)
+    total = 0.0
+    for first in range(0, len(X), 4096):
+        offsets = X[first : first + 4096] - centres[labels[first : first + 4096]]
+        total += np.einsum("ij,ij", offsets, offsets)
+    return float(total)
+
+
+def _ward_index(X: np.ndarray, ks: np.ndarray) -> np.ndarray:
+    """Calinski-Harabasz at each cut of Ward's tree, whose heights are √(2 × the rise in SSE)."""
+    n = len(X)
+    sse = np.append(0, np.cumsum(ward(X)[:, 2] ** 2 / 2))[::-1]  # at K = 1..n
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.nan_to_num((sse[0] / sse[ks - 1] - 1) * (n - ks) / (ks - 1))
+
+
+def _bic(X: np.ndarray, ks: np.ndarray, seed: int) -> np.ndarray:
+    X = (X - X.mean(axis=0)) / (X.std(axis=0).max() or 1)  # the mixture's ridge is absolute
+    mixtures = [GaussianMixture(K, covariance_type="diag", random_state=seed) for K in ks]
+    return np.array([mixture.fit(X).bic(X) for mixture in mixtures])
