@@ -13,6 +13,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyter_client>=8.6
+  - jupyter_core>=5.7
   - latex2mathml>=3.77
   - lazy-loader>=0.4
   - markdown-it-py>=3

@@ -3,8 +3,8 @@
 import logging
 import os
 import subprocess
-import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
@@ -39,7 +40,8 @@ class Execution:
     parameters: dict[str, Any]
     cell_number: int = 0
     warnings: list[str] = field(default_factory=list)
-    cancelled: threading.Event = field(default_factory=threading.Event)
+    _cancelled: bool = False
+    _kernel: AsyncKernelManager | None = None
     _cell: NotebookNode = field(default_factory=nbformat.v4.new_code_cell)
 
     def run(self, folder: Path, environment: Mapping[str, str]) -> None:
@@ -52,7 +54,7 @@ class Execution:
                 self.parameters,
                 progress_bar=False,
                 start_timeout=300,
-                kernel_manager_class=_own_kernel(folder, environment, self.cancelled),
+                kernel_manager_class=self._own_kernel(folder, environment),
                 on_notebook_start=self._note_notebook,
                 on_cell_start=self._note_cell,
                 on_cell_executed=self._refuse_exit,
@@ -63,7 +65,34 @@ class Execution:
         except DeadKernelError as error:
             raise self._failure("Python ended early, or ran out of memory") from error
         finally:
+            self._kernel = None
             self._tidy()
+
+    def cancel(self) -> None:
+        """Make `run` fail soon, ending the kernel with its workers."""
+        self._cancelled = True
+        if self._kernel and (process := self._kernel.provisioner):
+            with suppress(OSError):  # it has just ended
+                run_sync(process.kill)()
+
+    def _own_kernel(self, folder: Path, environment: Mapping[str, str]) -> type[AsyncKernelManager]:
+        execution = self
+
+        class OwnKernel(AsyncKernelManager):
+            """This interpreter, whatever kernels the user has installed."""
+
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+                await super().start_kernel(
+                    cwd=str(folder),
+                    env={**os.environ, **environment},
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    **options,
+                )
+                execution._kernel = self
+
+        return OwnKernel
 
     def _note_notebook(self, notebook: NotebookNode) -> None:
         self.notebook = notebook
@@ -72,6 +101,8 @@ class Execution:
         self._cell = cell
         # Counted as in the source, which is the file to mend.
         self.cell_number += "injected-parameters" not in cell.metadata.tags
+        if self._cancelled:
+            raise self._failure("the run was stopped")
 
     def _refuse_exit(self, execute_reply: dict[str, Any], **_: Any) -> None:
         """papermill would take sys.exit(0) or exit() for success."""
@@ -94,29 +125,3 @@ class Execution:
             for output in [o for o in cell.get("outputs", []) if o.get("name") == "stderr"]:
                 self.warnings.append(output.text)
                 cell.outputs.remove(output)
-
-
-def _own_kernel(
-    folder: Path, environment: Mapping[str, str], cancelled: threading.Event
-) -> type[AsyncKernelManager]:
-    class OwnKernel(AsyncKernelManager):
-        """This interpreter, whatever kernels the user has installed."""
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-            await super().start_kernel(
-                cwd=str(folder),
-                env={**os.environ, **environment},
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                **options,
-            )
-
-        async def is_alive(self) -> bool:  # type: ignore[override]
-            # nbclient asks every second while a cell runs.
-            if cancelled.is_set() and self.provisioner:
-                await self.provisioner.kill()
-                await self.provisioner.wait()
-            return await super().is_alive()
-
-    return OwnKernel

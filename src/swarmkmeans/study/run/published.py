@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
-from swarmkmeans.study.tables import TIMED
 
 from swarmkmeans.files.atomic import atomic_folder
 from swarmkmeans.study.run.manifest import read_manifest
+from swarmkmeans.study.tables import TIMED
 from swarmkmeans.study.verdicts import read_verdicts
 
 PUBLISHED = Path("papermill_runs", "published")

@@ -52,7 +52,7 @@ def execute_all(executions: Sequence[Execution], settings: Settings, at_once: in
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             for execution in executions:
-                execution.cancelled.set()
+                execution.cancel()
 
 
 def _latest_step(log: Path) -> str:
