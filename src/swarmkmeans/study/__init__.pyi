@@ -1,6 +1,9 @@
 from . import datasets as datasets
 from . import intervals as intervals
 from . import plots as plots
+from . import race as race
+from . import race_plots as race_plots
+from . import ranking as ranking
 from . import rules as rules
 from . import synthetic as synthetic
 from .cache import cached as cached

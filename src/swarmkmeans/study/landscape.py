@@ -46,8 +46,18 @@ def search_picture(optimizer: str | Optimizer, seed: int = 0) -> tuple[Figure, s
         ax.contourf(axis, axis, np.log(surface), 12, cmap="Greys_r", alpha=0.55)
         agents = points[ends[step] : ends[step + 1]]
         best = points[values[: ends[step + 1]].argmin()]
-        ax.scatter(*best, s=220, c="white", marker="*", edgecolors="black", label="best so far")
-        ax.scatter(*agents.T, s=18, c=tint, edgecolors="white", lw=0.5, label="latest agents")
+        ax.scatter(
+            best[0], best[1], s=220, c="white", marker="*", edgecolors="black", label="best so far"
+        )
+        ax.scatter(
+            agents[:, 0],
+            agents[:, 1],
+            s=18,
+            c=tint,
+            edgecolors="white",
+            lw=0.5,
+            label="latest agents",
+        )
         ax.set(xlabel="first centre", xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), aspect="equal")
         ax.grid(False)
     axes[0].set_ylabel("second centre")

@@ -29,6 +29,7 @@ LABELS = {
     "n_agents": "agents N",
     "ari": "adjusted Rand index",
 }
+NOTHING = Interval(np.nan, np.nan, np.nan)  # leaves a row of `estimates` empty
 _CURVE_POINTS = 120
 
 
@@ -61,7 +62,7 @@ def legend(figure: Figure, columns: int = 4) -> None:
 
 def bands(ax: Axes, x: ArrayLike, runs: dict[Any, Any]) -> None:
     """For each name, the median of its runs (a row each) and a band between the quartiles."""
-    for name, look, label in _series(runs):
+    for name, look, label in series(runs):
         low, middle, high = np.quantile(np.vstack(list(runs[name])), [0.25, 0.5, 0.75], axis=0)
         ax.plot(x, middle, color=look["color"], linestyle=look["linestyle"], label=label)
         ax.fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
@@ -75,7 +76,9 @@ def convergence(
     `x` and `y` are fields of the history; `y` may also be "gap".
     """
     costs = np.concatenate([history[x] for history in trials.history])
-    grid = np.unique(np.quantile(costs, np.linspace(0, 1, _CURVE_POINTS), method="nearest"))
+    # Early costs are few but matter on a logarithmic axis.
+    early = np.geomspace(costs[costs > 0].min(), costs.max(), _CURVE_POINTS)
+    grid = np.union1d(early, np.quantile(costs, np.linspace(0, 1, _CURVE_POINTS), method="nearest"))
     curves: dict[Any, list[np.ndarray]] = {}
     for name, history, best in zip(trials[by], trials.history, trials.best_sse, strict=True):
         values = 100 * (history["sse"] / best - 1) if y == "gap" else history[y]
@@ -113,7 +116,7 @@ def sweep(
     """The mean of `y` at each value of `x`, with its 95% interval; a line for each `by`."""
     is_number = pd.api.types.is_numeric_dtype(trials[x])
     levels = sorted(trials[x].unique()) if is_number else list(dict.fromkeys(trials[x]))
-    for name, look, label in _series(trials[by]):
+    for name, look, label in series(trials[by]):
         mine = trials[trials[by] == name]
         groups = {i: mine[y][mine[x].isin([level])] for i, level in enumerate(levels)}
         found = {i: estimate(values) for i, values in groups.items() if len(values)}
@@ -130,23 +133,23 @@ def sweep(
 def estimates(ax: Axes, found: dict[Any, Interval] | pd.Series, label: str) -> None:
     """A row for each name: a dot at its value and a line across its interval."""
     found = dict(found.items())
-    series = list(_series(found))
-    for row, (name, look, _) in enumerate(series):
+    rows = list(series(found))
+    for row, (name, look, _) in enumerate(rows):
         value, errors = _error_bars([found[name]])
         ax.errorbar(value, [row], xerr=errors, fmt="o", color=look["color"], capsize=2)
-    _name_rows(ax, [text for *_, text in series], label)
+    _name_rows(ax, [text for *_, text in rows], label)
 
 
 def strip(ax: Axes, trials: pd.DataFrame, y: str = "gap", by: str = "method") -> None:
     """A row for each `by`: a dot for each trial, and a bar at their mean."""
     rng = np.random.default_rng(0)
-    series = list(_series(trials[by]))
-    for row, (name, look, _) in enumerate(series):
+    rows = list(series(trials[by]))
+    for row, (name, look, _) in enumerate(rows):
         values = trials[y][trials[by] == name]
-        rows = row + rng.uniform(-0.25, 0.25, len(values))
-        ax.scatter(values, rows, 8, look["color"], alpha=0.5, linewidths=0, rasterized=True)
+        heights = row + rng.uniform(-0.25, 0.25, len(values))
+        ax.scatter(values, heights, 8, look["color"], alpha=0.5, linewidths=0, rasterized=True)
         ax.plot([values.mean()] * 2, [row - 0.35, row + 0.35], color="black", linewidth=1)
-    _name_rows(ax, [text for *_, text in series], _label(y))
+    _name_rows(ax, [text for *_, text in rows], _label(y))
 
 
 def clusters(
@@ -188,7 +191,8 @@ def gap_scale(ax: Axes, axis: str = "y", linear_up_to: float = 0.1) -> None:
     getattr(ax, f"set_{axis}lim")(-0.2 * linear_up_to, top)
 
 
-def _series(names: Any) -> Iterator[tuple[Any, dict[str, Any], str]]:
+def series(names: Any) -> Iterator[tuple[Any, dict[str, Any], str]]:
+    """Each distinct name, with its look and its label."""
     for i, (name, look) in enumerate(looks(dict.fromkeys(names)).items(), start=1):
         # A legend leaves out a label that starts with an underscore.
         label = plain(name, f"series {i}")

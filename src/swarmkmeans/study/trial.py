@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -70,10 +71,19 @@ def final_step(model: Any) -> Any:
     return final_step(model[-1]) if isinstance(model, Pipeline) else model
 
 
-def seeded(method: BaseEstimator, seed: int) -> BaseEstimator:
-    """A fresh copy of `method` with every `random_state` in it set to `seed`."""
-    names = [name for name in method.get_params() if name.split("__")[-1] == "random_state"]
-    return clone(method).set_params(**dict.fromkeys(names, seed))
+def seeder(method: BaseEstimator) -> Callable[[int], BaseEstimator]:
+    """A function from a seed to a fresh copy of `method`, with every `random_state` set to it."""
+    blank = clone(method)
+    parts = {"": blank} | blank.get_params()
+    paths = [name.rpartition("__") for name in parts]
+    owners = [parts[owner] for owner, _, setting in paths if setting == "random_state"]
+
+    def seeded(seed: int) -> BaseEstimator:
+        for owner in owners:
+            owner.random_state = seed
+        return deepcopy(blank)  # clone and set_params would take as long as a small fit
+
+    return seeded
 
 
 def run_block(
@@ -85,10 +95,10 @@ def run_block(
     measure: Measure | None,
 ) -> list[dict[str, Any]]:
     """A row for each seed."""
-    rows = []
+    rows, seeded = [], seeder(method)
     scored: dict[bytes, dict[str, float]] = {}  # most runs end in one of a few partitions
     for seed in seeds:
-        model, labels, seconds = _timed_fit(data, method, seed)
+        model, labels, seconds = _timed_fit(data, seeded, seed)
         labels = _in_order_of_appearance(labels)
         if (partition := labels.tobytes()) not in scored:
             scored[partition] = {
@@ -116,10 +126,12 @@ def _kept(model: Any, name: str) -> Any:
     return getattr(model, f"{name}_", None)
 
 
-def _timed_fit(data: Dataset, method: BaseEstimator, seed: int) -> tuple[Any, np.ndarray, float]:
+def _timed_fit(
+    data: Dataset, seeded: Callable[[int], BaseEstimator], seed: int
+) -> tuple[Any, np.ndarray, float]:
     """A fit that had to compile or import something is repeated, and the second one timed."""
     for _ in range(2):
-        model, n_modules = seeded(method, seed), len(sys.modules)
+        model, n_modules = seeded(seed), len(sys.modules)
         with event.install_recorder("numba:compiler_lock") as compilations:
             start = time.thread_time()  # a Dask worker has other threads; a trial has one
             labels = model.fit_predict(data.X)

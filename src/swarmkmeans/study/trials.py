@@ -14,7 +14,7 @@ from swarmkmeans.study.cache import cached, cached_map
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.fingerprint import array_digest
 from swarmkmeans.study.published import published_optimum
-from swarmkmeans.study.trial import SCORES, Measure, final_step, partition_sse, run_block, seeded
+from swarmkmeans.study.trial import SCORES, Measure, final_step, partition_sse, run_block, seeder
 
 Method: TypeAlias = BaseEstimator | Callable[[Dataset], BaseEstimator]
 Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
@@ -87,7 +87,7 @@ def run_trials(
 
 def fit(data: Dataset, method: Method, seed: int = 0) -> Any:
     """The fitted model of a method's first trial, to draw or to inspect."""
-    return cached(_fit, data.X, seeded(_for(data, method), trial_seeds(data, 1, seed)[0]))
+    return cached(_fit, data.X, seeder(_for(data, method))(trial_seeds(data, 1, seed)[0]))
 
 
 def best_known(data: Dataset) -> tuple[float, str]:

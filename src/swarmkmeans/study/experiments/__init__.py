@@ -1,0 +1,1 @@
+"""Experiments that belong to one notebook."""
