@@ -69,6 +69,11 @@ def test_an_unnamed_last_column_in_blocks_is_taken_for_classes():
     assert load_dataset(np.column_stack([SIZE, np.sort(FEW)])).features == ["x1"]
 
 
+def test_an_unnamed_first_column_is_an_id_only_if_it_dwarfs_the_rest():
+    assert load_dataset(np.column_stack([SCATTERED * 17, SIZE])).features == ["x2"]
+    assert len(load_dataset(np.column_stack([SCATTERED, SCATTERED[::-1]]) * 17).features) == 2
+
+
 FRAME = pd.DataFrame({"id": range(N), "a": SIZE, "b, c": SCATTERED, "kind": FEW})
 
 

@@ -89,6 +89,13 @@ def test_years_and_column_numbers_are_names(load, header):
     np.testing.assert_array_equal(data.X, X)
 
 
+@pytest.mark.parametrize("names", [[1, 2, 3], [400, 402, 404], np.geomspace(9, 99, 12).round(1)])
+def test_wavelengths_and_item_numbers_are_names(load, names):
+    values = np.random.default_rng(0).random((6, len(names)))
+    frame = pd.DataFrame(values, pd.Index(list("uvwxyz"), name="name"), names)
+    np.testing.assert_array_equal(load(frame.to_csv()).X, values)
+
+
 def test_header_row_overrides_the_guess(load):
     assert load("17,4\n" + BODY, header_row=1).features == ["17", "4"]
     assert len(load("0,1\n" + BODY, header_row=0).X) == 6
@@ -124,6 +131,7 @@ def test_totals_and_footnotes_get_no_cluster(load, footer):
         (CLEAN.replace(",", " ").replace(" 980", ""), "row 3 has 1 cell"),
         (CLEAN.replace("980", '"980'), "row 3 opens a quotation mark"),
         ("a,b\n1,5,2,5\n3,5,4,25\n3,1,4,2\n", "names 2 columns"),
+        ("name,a\np,absent\nq,2.5\nr,7\ns,4\n", "row 2, column 'a': 'absent'"),
         ("a,b\n", "no rows"),
         ("", "empty"),
         ("a,b\nx,y\nz,w\n", "no column of measurements"),

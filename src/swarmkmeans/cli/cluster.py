@@ -8,7 +8,9 @@ from swarmkmeans.cli import options
 
 K = Annotated[
     int | None,
-    typer.Option("-k", "--k", help="The number of clusters. Default: scan for it.", min=1),
+    typer.Option(
+        "-k", "--k", help="The number of clusters. Default: scan for it.", metavar="K", min=1
+    ),
 ]
 Method = Annotated[
     str,

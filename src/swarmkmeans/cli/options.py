@@ -23,14 +23,15 @@ File = Annotated[
 Out = Annotated[Path, typer.Option(help="Folder for the results.", metavar="DIR")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an earlier result in that folder.")]
 Seed = Annotated[
-    int, typer.Option(help="The same seed gives the same result.", min=0, max=2**32 - 1)
+    int,
+    typer.Option(help="The same seed gives the same result.", metavar="N", min=0, max=2**32 - 1),
 ]
 Jobs = Annotated[
     int | None, typer.Option(help="Trials at once.", metavar="N", min=1, show_default="all cores")
 ]
 Scale = Annotated[
     Literal["zscore", "minmax", "robust", "none"],
-    typer.Option(help="How to put the features on one scale."),
+    typer.Option(help="How to scale features: zscore, minmax, robust or none.", metavar="HOW"),
 ]
 
 Columns = Annotated[

@@ -33,6 +33,7 @@ class OutlierWeighted(RobustKMeans):
         start = clone(self.start).set_params(n_clusters=n_clusters, random_state=self.random_state)
         start.fit(rows.X, sample_weight=rows.weights)
         self.history_, self.n_passes_ = start.history_, start.n_passes_
+        self.search_centers_ = start.cluster_centers_
         return start.cluster_centers_
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from swarmkmeans.files import roles
 from swarmkmeans.files.features import Column, assemble, encode, one_hot_column
@@ -109,6 +110,8 @@ def load_dataset(
         )
 
     data = Dataset(table, used, codes, *assemble(table, vectors), left_out)
+    vectors.clear()
+    pa.default_memory_pool().release_unused()  # a matrix's worth, which the fit needs
     if labels:
         classes = table.categories(labels[0], codes).fill_null(UNKNOWN_CLASS).to_numpy()
         data.classes = classes[data.usable[: len(classes)]]

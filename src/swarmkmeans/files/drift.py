@@ -31,7 +31,7 @@ class Baseline:
         return cls(
             np.bincount(labels, minlength=k),
             X.mean(axis=0),
-            X.std(axis=0),
+            _deviations(X),
             float(distances.mean()),
             float(distances.std()),
             float(np.quantile(distances, 0.99)),
@@ -51,6 +51,12 @@ class Drift:
         verdict = f"Drift: {'; '.join(self.reasons)}." if self.detected else "No drift found."
         far = counted(self.n_far_rows, "row")
         return [verdict, f"Further from their centre than 99% of the fitted rows: {far}."]
+
+
+def _deviations(X: np.ndarray) -> np.ndarray:
+    """X.std(axis=0), without a copy of X."""
+    mean, blocks = X.mean(axis=0), np.array_split(X, 1 + X.size // 2**18)
+    return np.sqrt(sum(((block - mean) ** 2).sum(axis=0) for block in blocks) / len(X))
 
 
 def measure_drift(

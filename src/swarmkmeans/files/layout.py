@@ -62,8 +62,9 @@ def _find_header(rows: list[Row], numeric: list[int]) -> int | None:
             return index
         if numbers[index] >= usual and numbers[index] > words:
             break
-        is_units = index - 1 in candidates and _is_units(row, numeric)
-        if words > numbers[index] and 2 * words >= len(numeric) and not (is_title or is_units):
+        # Under a header, one word alone is likelier a stray value than a second header.
+        is_under = index - 1 in candidates and (len(numeric) == 1 or _is_units(row, numeric))
+        if words > numbers[index] and 2 * words >= len(numeric) and not (is_title or is_under):
             candidates.append(index)
     return max(reversed(candidates), key=lambda i: len(set(rows[i]) - {""}), default=None)
 
@@ -71,20 +72,35 @@ def _find_header(rows: list[Row], numeric: list[int]) -> int | None:
 def _numbers_are_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Whether the row counts years, wavelengths or columns, as the rows below it do not."""
 
-    def counts(cells: Row) -> bool:
-        values = [float(cells[j]) for j in numeric if re.fullmatch(r"\d+(\.\d+)?", cells[j])]
-        steps = {round(b - a, 6) for a, b in pairwise(values)}
-        if not steps or min(steps) <= 0 <= max(steps):
-            return False
-        if all(value.is_integer() and 1800 <= value <= 2100 for value in values):
-            return not any(re.fullmatch(r"(1[89]|20)\d\d", below[0][j]) for j in numeric[-2:])
-        if len(values) < len(numeric) - 1 or len(steps) > 1:
-            return False
-        from_zero = cells[numeric[-1]] == str(len(values) - 1) and steps == {1}
-        has_fractions = any(not cell.isdigit() for cell in below[0][numeric[-1] :][:1])
-        return len(values) >= 6 or (from_zero and (has_fractions or len(values) >= 4))
+    def numbers(cells: Row) -> list[float]:
+        return [float(cells[j]) for j in numeric if re.fullmatch(r"\d+(\.\d+)?", cells[j])]
 
-    return bool(below) and counts(row) and not counts(below[0])
+    def is_year(value: float) -> bool:
+        return value.is_integer() and 1800 <= value <= 2100
+
+    def steps(values: list[float]) -> set[float]:
+        """Empty unless the values only rise or only fall."""
+        found = {round(b - a, 6) for a, b in pairwise(values)}
+        return found if found and min(found) * max(found) > 0 else set()
+
+    values = numbers(row)
+    if not below or not steps(values):
+        return False
+    others = [numbers(other) for other in below[:10]]
+    if all(map(is_year, values)):
+        return 2 * sum(bool(x) and all(map(is_year, x[-2:])) for x in others) < len(others)
+    if len(values) < len(numeric) - 1:
+        return False
+    if len(steps(values)) > 1:
+        return len(values) >= 12 and not any(map(steps, others))
+    has_fractions = any(not other[numeric[-1]].isdigit() for other in below[:10])
+    if values[0] == 0 and steps(values) == {1}:  # the names that pandas gives
+        enough = 2 if has_fractions else 4
+    else:
+        enough = 3 if is_word(row[0]) and all(x.is_integer() for x in values) else 6
+    return len(values) >= enough and 2 * sum(len(steps(x)) == 1 for x in others if x[2:]) < len(
+        others
+    )
 
 
 def _continues_header(names: Row, row: Row, numeric: list[int]) -> bool:

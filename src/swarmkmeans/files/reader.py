@@ -174,4 +174,5 @@ def _count_footer(cells: pa.Table) -> int:
         if not (is_summary or is_note):
             break
         count += 1
-    return count
+    is_a_name = count == 1 and tail[-1][0].lower() in ("min", "max")
+    return 0 if is_a_name else count

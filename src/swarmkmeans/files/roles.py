@@ -95,10 +95,19 @@ def _role_of_integers(table: Table, name: str, values: np.ndarray) -> str | None
         has_header = len(table.unnamed) + len(table.beside) < table.cells.num_columns
         if is_first and has_header and never_repeats:
             return "a running number"  # the index that pandas and R write
+        if is_first and len(distinct) >= 0.9 * n and _dwarfs_the_rest(table, np.median(values)):
+            return "an id"
         in_blocks = np.count_nonzero(np.diff(values)) == len(distinct) - 1
         if (is_first or is_last) and in_blocks and low in (0, 1) and 1 < span == len(distinct):
             return CLASSES if span <= n / 5 else None
     return None
+
+
+def _dwarfs_the_rest(table: Table, typical: float) -> bool:
+    """Whether the first column has at least six digits, and two more than any other."""
+    cells = (str(x) for column in table.cells.columns[1:50] for x in column[:20].to_pylist())
+    digits = [len(whole[1]) for cell in cells if (whole := re.match(r"\s*-?(\d+)", cell))]
+    return bool(digits) and typical >= 10 ** max(5, max(digits) + 1)
 
 
 def _are_compact_dates(distinct: np.ndarray) -> bool:

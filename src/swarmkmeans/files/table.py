@@ -101,8 +101,9 @@ def split_commas(items: Names) -> list[str]:
 
 
 def listing(names: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    if len(names) <= most + 2:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {len(names) - most:,} more"
 
 
 def counted(count: int, noun: str) -> str:
