@@ -89,14 +89,14 @@ def to_latex(table: pd.DataFrame, caption: str, formats: Mapping[str, str] | str
     """A table that shrinks to the width of the page if it must."""
     text = as_text(table, formats)
     head, *body = (
-        " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+        " & ".join(latex_text(cell) for cell in cells) + r" \\"
         for cells in [text.columns, *text.to_numpy()]
     )
     lines = [
         r"% Needs \usepackage{booktabs}, and \usepackage{graphicx} to fit the page.",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{caption.translate(_LATEX)}}}",
+        rf"\caption{{{latex_text(caption)}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(side[0] for side in _sides(table))}}}",
         *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
@@ -104,6 +104,10 @@ def to_latex(table: pd.DataFrame, caption: str, formats: Mapping[str, str] | str
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def latex_text(text: str) -> str:
+    return text.translate(_LATEX)
 
 
 def html_text(text: str) -> str:
