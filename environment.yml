@@ -16,6 +16,7 @@ dependencies:
   - jupyter_core>=5.7
   - latex2mathml>=3.77
   - lazy-loader>=0.4
+  - llvmlite>=0.44
   - markdown-it-py>=3
   - markupsafe>=2.1
   - matplotlib>=3.9

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import typer
 
 from swarmkmeans.cli.cluster import cluster
+from swarmkmeans.cli.compare import compare
 from swarmkmeans.cli.predict import predict
 from swarmkmeans.cli.study import StudyCommand, study
 
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(cluster)
 app.command()(predict)
+app.command()(compare)
 app.command(cls=StudyCommand)(study)
 
 

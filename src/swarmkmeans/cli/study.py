@@ -86,7 +86,6 @@ def study(
     settings = dataclasses.replace(
         defaults,
         folder=out,
-        cache=defaults.cache.resolve(),  # the kernels work in another folder
         jobs=jobs or defaults.jobs,
         scheduler=scheduler or defaults.scheduler,
         fresh_since=time.time() if fresh else defaults.fresh_since,

@@ -3,10 +3,15 @@
 import hashlib
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from swarmkmeans.optimizers import get_optimizer
+import numpy as np
+
+from swarmkmeans.cluster.swarm import SwarmKMeans
+from swarmkmeans.optimizers import check_optimizer, get_optimizer
 from swarmkmeans.search import Optimizer
 from swarmkmeans.search.settings import check_choice
 
@@ -37,6 +42,20 @@ def load_optimizer(method: str) -> Optimizer:
         raise ValueError(f"Give every setting of {name} a default: {error}") from error
 
 
+def vet_optimizer(method: str) -> list[str]:
+    """Try a user's optimizer out: a crash is an error, and a broken promise a line of warning."""
+    optimizer = load_optimizer(method)
+    if file := own_file(method):
+        with _blaming(file):
+            rows = np.random.default_rng(0).random((20, 2))
+            SwarmKMeans(3, optimizer, max_evals=500, random_state=0).fit(rows)
+        try:
+            check_optimizer(optimizer)
+        except Exception as broken:  # its awkward problems may never come up in a race
+            return [f"Warning: check_optimizer({type(optimizer).__name__}()) fails: {broken}"]
+    return []
+
+
 def _run(file: Path) -> ModuleType:
     """Run the file as it is now; `import` could serve a copy from before the last edit."""
     source, path = file.read_bytes(), file.resolve()
@@ -45,10 +64,17 @@ def _run(file: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     if str(path.parent) not in sys.path:  # it may import its neighbours
         sys.path.append(str(path.parent))
-    try:
+    with _blaming(file):
         exec(compile(source, path, "exec"), vars(module))
+    return module
+
+
+@contextmanager
+def _blaming(file: Path) -> Iterator[None]:
+    """Turn an error in the user's code into one line that names the place."""
+    try:
+        yield
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
-        raise ValueError(f"{file}{line}: {type(error).__name__}: {error}") from error
-    return module
+        lines = [f", line {f.lineno}" for f in frames if f.filename == str(file.resolve())]
+        raise ValueError(f"{file}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error

@@ -34,7 +34,7 @@ _FAMILIES = {
     r"k-means\+\+": "#222222",
     "k-means|random": "#888888",
 }
-_SPARE = ["#AA4499", "#661100", "#117733", "#6699CC", "#CC6677", "#DDCC77"]
+_SPARE = ["#661100", "#117733", "#AA4499", "#6699CC", "#CC6677", "#DDCC77"]
 _MARKERS = "os^Dv<>P"
 _DASHES = ["-", "--", ":", "-."]
 _CJK_FONTS = [

@@ -49,7 +49,7 @@ def describe_run(
 def write_manifest(folder: Path, description: Mapping[str, Any]) -> None:
     """Write the description with the SHA-256 of every file in `folder`."""
     outputs = {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        name: sha256(folder / name)
         for name in files_in(folder, [entry.name for entry in folder.iterdir()])
     }
     write_json(folder / MANIFEST, {**description, "outputs": outputs})
@@ -73,6 +73,11 @@ def files_in(folder: Path, entries: Iterable[str]) -> list[str]:
     paths = [path for entry in entries for path in (folder / entry, *(folder / entry).rglob("*"))]
     relative = [path.relative_to(folder) for path in paths if path.is_file()]
     return sorted(p.as_posix() for p in relative if not any(s.startswith(".") for s in p.parts))
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _commit() -> str | None:

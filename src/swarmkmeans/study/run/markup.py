@@ -106,4 +106,4 @@ def _figure(output: NotebookNode, figures: set[str]) -> Markup:
         '<figure><img alt="{alt}" src="{path}.png">'
         '<figcaption><a href="{path}.png">PNG</a> <a href="{path}.pdf">PDF</a></figcaption>'
         "</figure>"
-    ).format(path=path, alt=f"Figure {stem}")
+    ).format(path=path, alt=output.data.get("text/plain", stem))

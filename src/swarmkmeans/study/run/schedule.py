@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -16,8 +17,16 @@ from swarmkmeans.study.settings import Settings
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def execute_all(executions: Sequence[Execution], settings: Settings, at_once: int = 1) -> None:
-    """Execute in order, `at_once` at a time. A failure or Ctrl-C stops them all."""
+def execute_all(
+    executions: Sequence[Execution],
+    settings: Settings,
+    at_once: int = 1,
+    directory: Path | None = None,
+) -> None:
+    """Execute in order, `at_once` at a time. A failure or Ctrl-C stops them all.
+
+    The kernels work in `directory`, by default the folder that they write to.
+    """
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     progress = Progress(
         TextColumn("{task.description:<22}", markup=False),
@@ -33,8 +42,14 @@ def execute_all(executions: Sequence[Execution], settings: Settings, at_once: in
     def execute(execution: Execution, log: Path) -> None:
         task = progress.add_task(execution.name, total=len(execution.notebook.cells), step="")
         running[task] = execution, log
-        environment = dataclasses.replace(settings, progress=log).to_environ()
-        execution.run(settings.folder, environment | (_ONE_THREAD if at_once > 1 else {}))
+        environment = dataclasses.replace(
+            settings, cache=settings.cache.resolve(), progress=log
+        ).to_environ()
+        if data := os.environ.get("SWARMKMEANS_DATA"):
+            environment["SWARMKMEANS_DATA"] = str(Path(data).expanduser().resolve())
+        execution.run(
+            directory or settings.folder, environment | (_ONE_THREAD if at_once > 1 else {})
+        )
         progress.update(task, visible=False)
         seconds = progress.tasks[task].elapsed
         warnings = "".join(execution.warnings)

@@ -1,0 +1,170 @@
+"""`swarmkmeans compare`, around the worked example of docs/thesis.md."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from swarmkmeans.cli import main
+from swarmkmeans.commands.compare_inputs import load_optimizers, load_problems
+from swarmkmeans.commands.own_optimizer import load_optimizer, vet_optimizer
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "thesis.md").read_text(encoding="utf-8")
+SMALL = ["--repeats", "3", "--passes", "200"]
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", GUIDE, re.S | re.M)
+
+
+OPTIMIZER = blocks("python")[1]
+COMMAND = shlex.split(blocks("sh")[0])[1:]
+
+
+def status_of(folder, arguments):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
+        patch.chdir(folder)
+        main(arguments)
+    return stop.value.code
+
+
+def trials_of(folder):
+    return pd.read_csv(folder / "trials" / "compare-race.csv.gz")
+
+
+@pytest.fixture(scope="module")
+def thesis(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compare") / "我的 论文"
+    folder.mkdir()
+    subprocess.run([sys.executable, "-c", blocks("python")[0]], cwd=folder, check=True)
+    (folder / "my_optimizer.py").write_text(OPTIMIZER)
+    assert status_of(folder, [*COMMAND, *SMALL, "--jobs", "2"]) == 0
+    return folder
+
+
+def test_the_own_optimizer_races_restarts_at_an_equal_budget(thesis):
+    trials = trials_of(thesis / "results").set_index("method")
+
+    assert trials.evals[["Mine", "RIME", "WOA"]].tolist() == [200] * 9
+    assert trials.passes["k-means++ restarts"].between(195, 200).all()
+    # What scikit-learn's KMeans(3, n_init=100) reaches on z-scored Wine.
+    assert trials.sse.min() == pytest.approx(1277.928, abs=1e-3)
+
+
+def test_the_methods_paragraph_states_the_settings_and_cites_what_is_in_the_bibliography(thesis):
+    paragraph = (thesis / "results" / "methods.tex").read_text(encoding="utf-8")
+    entries = re.findall(r"@\w+\{(\w+),", (thesis / "results" / "references.bib").read_text())
+
+    for fact in ("178 rows, 13 features, z-scored, K = 3", "200 passes", "3 times", "noise = 0.1"):
+        assert fact in paragraph
+    assert set(re.findall(r"\\cite\{(\w+)\}", paragraph)) == set(entries)
+    assert "su2023" in entries
+    assert "kennedy1995" not in entries
+
+
+def test_the_notebook_finds_its_inputs_from_its_own_folder(thesis):
+    notebook = nbformat.read(thesis / "results" / "compare.ipynb", 4)
+    manifest = json.loads((thesis / "results" / "manifest.json").read_bytes())
+
+    assert notebook.metadata.papermill.parameters.files == ["../wine.csv"]
+    assert list(manifest["inputs"]) == ["../wine.csv", "../my_optimizer.py"]
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("bibtex")), reason="no LaTeX")
+def test_the_latex_of_the_guide_compiles(thesis):
+    (thesis / "thesis.tex").write_text(blocks("latex")[0])
+    latex = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "thesis"]
+
+    for command in (latex, ["bibtex", "thesis"], latex, latex):
+        subprocess.run(command, cwd=thesis, check=True)
+
+    assert b"undefined" not in (thesis / "thesis.log").read_bytes()
+
+
+def test_an_edit_reruns_only_that_optimizer_and_names_stay_text(thesis):
+    name = "=1+1 $x$ 50%_a&b 花"
+    shutil.copy(thesis / "wine.csv", thesis / f"{name}.csv")
+    (thesis / "edited.py").write_text(OPTIMIZER.replace("(1 - t)", "(1 - t) ** 2"))
+    arguments = ["compare", "wine.csv", f"{name}.csv", "-k", "3", "-k", "4", "--label", "cultivar"]
+    arguments += ["--methods", "rime,woa,edited.py:Mine", "--out", "again", "--jobs", "1", *SMALL]
+
+    assert status_of(thesis, arguments) == 0
+
+    before, after = trials_of(thesis / "results"), trials_of(thesis / "again").query("k == 3")
+    own = before.method == "Mine"
+    # A trial that ran again would have another timing.
+    assert before[~own].equals(after[~own])
+    assert (before.search_sse != after.search_sse)[own].all()
+    assert r"=1+1 \$x\$ 50\%\_a\&b 花" in (thesis / "again/methods.tex").read_text(encoding="utf-8")
+    assert "50%_a&amp;b 花" in (thesis / "again/report/index.html").read_text(encoding="utf-8")
+    assert not trials_of(thesis / "again").dataset.str.startswith("=").any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--out", "results"], "--force"),
+        (["--methods", "rmie"], "Did you mean 'rime'?"),
+        (["--methods", "my_optimizer.py"], "Name the class too"),
+        (["--methods", "my_optimizer.py:Nine"], "Did you mean 'Mine'?"),
+        (["--methods", "absent.py:Mine"], "absent.py"),
+        (["--methods", "memetic"], "always take part"),
+        (["-k", "4"], "once for each"),
+        (["./wine.csv"], "named twice"),
+        (["--label", "colour"], "colour"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(thesis, capsys, arguments, message):
+    assert status_of(thesis, ["compare", "wine.csv", "-k", "3", "--out", "new", *arguments]) == 1
+
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not (thesis / "new").exists()
+
+
+def test_k_must_be_below_the_number_of_distinct_rows(tmp_path):
+    np.save(tmp_path / "twins.npy", np.repeat([[0.5, 1.5], [2.5, 0.1]], 5, axis=0))
+
+    with pytest.raises(ValueError, match="more distinct rows"):
+        load_problems([tmp_path / "twins.npy"], [2], "zscore", {})
+
+
+def own(folder, source):
+    folder.mkdir(exist_ok=True)
+    (folder / "mine.py").write_text(source)
+    return f"{folder / 'mine.py'}:Mine"
+
+
+def test_a_bug_in_an_own_optimizer_is_named_with_its_line(tmp_path):
+    source = OPTIMIZER.replace("search.best", "search.bets")
+    line = source[: source.index("search.bets")].count("\n") + 1
+
+    with pytest.raises(ValueError, match=rf"mine\.py, line {line}: AttributeError"):
+        vet_optimizer(own(tmp_path, source))
+
+
+def test_an_optimizer_that_ignores_its_seed_gets_a_warning(tmp_path):
+    unseeded = OPTIMIZER.replace("rng.random", "np.random.default_rng().random")
+
+    assert vet_optimizer(own(tmp_path, OPTIMIZER)) == []
+    assert "does not repeat" in vet_optimizer(own(tmp_path, unseeded))[0]
+
+
+def test_an_edit_is_seen_at_once(tmp_path):
+    edited = OPTIMIZER.replace("= 0.1", "= 0.3")
+
+    assert [load_optimizer(own(tmp_path, s)).noise for s in (OPTIMIZER, edited)] == [0.1, 0.3]
+
+
+def test_two_classes_of_one_name_both_take_part(tmp_path):
+    methods = [own(tmp_path / "old", OPTIMIZER), own(tmp_path / "new", OPTIMIZER), "rime", "rime"]
+
+    assert list(load_optimizers(methods)) == ["Mine", methods[1], "RIME"]
