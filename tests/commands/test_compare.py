@@ -101,7 +101,7 @@ def test_an_edit_reruns_only_that_optimizer_and_names_stay_text(thesis):
     before, after = trials_of(thesis / "results"), trials_of(thesis / "again").query("k == 3")
     own = before.method == "Mine"
     # A trial that ran again would have another timing.
-    assert before[~own].equals(after[~own])
+    pd.testing.assert_frame_equal(before[~own], after[~own], check_dtype=False, check_exact=True)
     assert (before.search_sse != after.search_sse)[own].all()
     assert r"=1+1 \$x\$ 50\%\_a\&b 花" in (thesis / "again/methods.tex").read_text(encoding="utf-8")
     assert "50%_a&amp;b 花" in (thesis / "again/report/index.html").read_text(encoding="utf-8")

@@ -37,6 +37,13 @@ def write_csv(path: str | Path, table: pd.DataFrame | pa.Table) -> None:
         pyarrow.csv.write_csv(pa.table(columns, names.to_pylist()), file, style)
 
 
+def without_formulas(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the apostrophes of `write_csv` in its cells, for another writer."""
+    texts = [name for name, column in table.items() if pd.api.types.is_string_dtype(column)]
+    safe = {name: _as_text(pa.table([_to_arrow(table[name])], [name])[0]) for name in texts}
+    return table.assign(**{str(name): cells.to_pylist() for name, cells in safe.items()})
+
+
 def _names(frame: pd.DataFrame) -> list[str]:
     return [str(name) for name in frame.columns]
 

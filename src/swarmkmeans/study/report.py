@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from swarmkmeans.files.atomic import atomic_file, write_text
 from swarmkmeans.files.provenance import provenance
-from swarmkmeans.files.spreadsheet import write_csv
+from swarmkmeans.files.spreadsheet import without_formulas, write_csv
 from swarmkmeans.study import tables
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.franti import load_franti
@@ -79,7 +79,7 @@ class Report:
         """Save a row per trial, without the columns that hold arrays or follow from others."""
         plain = [c for c in trials if all(map(pd.api.types.is_scalar, trials[c].dropna()[:1]))]
         kept = trials[plain].drop(columns=["inertia", "gap", "search_gap"], errors="ignore")
-        kept = kept.round({"seconds": 6})
+        kept = without_formulas(kept.round({"seconds": 6}))
         text = tables.flat(kept, timed).to_csv(
             index=False, float_format="%.9g", lineterminator="\n"
         )
