@@ -88,7 +88,7 @@ def _run(optimizer: Optimizer, objective: Any = _sphere, **given: Any) -> tuple[
         seen.append(X.copy())
         return objective(X)
 
-    defaults = {
+    defaults: dict[str, Any] = {
         "bounds": _BOX,
         "max_evals": 300,
         "random_state": 0,

@@ -40,7 +40,7 @@ def search_picture(optimizer: str | Optimizer, seed: int = 0) -> tuple[Figure, s
 
     steps = [round(share * (len(result.history) - 1)) for share in _SHOWN]
     titles = [f"after {ends[step + 1]:,} evaluations" for step in steps]
-    figure, axes = plots.panels(titles, columns=4, height=2.75, sharex=True, sharey=True)
+    figure, axes = plots.panels(titles, columns=4, height=3.0, sharex=True, sharey=True)
     tint = colour(optimizer if isinstance(optimizer, str) else type(optimizer).__name__)
     for ax, step in zip(axes, steps, strict=True):
         ax.contourf(axis, axis, np.log(surface), 12, cmap="Greys_r", alpha=0.55)
