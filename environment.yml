@@ -35,7 +35,6 @@ dependencies:
   - python-calamine>=0.3
   - rich>=13.8
   - scikit-learn>=1.6
-  - scikit-posthocs>=0.11
   - scipy>=1.15
   - seaborn>=0.13
   - threadpoolctl>=3.5
@@ -58,5 +57,7 @@ dependencies:
   - ruff>=0.12
   - pip
   - pip:
+      # conda-forge lacks the first, and its build of the second is too old.
       - import-linter>=2
+      - scikit-posthocs>=0.20
       - --editable .

@@ -133,7 +133,7 @@ class Report:
         mark = " (rests on timings)" if timed else ""
         items = "".join(f"<li>{html_text(_explain(*part))}</li>" for part in parts.items())
         content = (
-            f"<b>{id}: {verdict}</b>{mark}. {html_text(stated.claim)}.<br>"
+            f'<b id="{id}">{id}: {verdict}</b>{mark}. {html_text(stated.claim)}.<br>'
             f"<i>Reported:</i> {html_text(stated.reported)}.<br>"
             f"<i>Measured:</i> {html_text(measured.removesuffix('.'))}.<ul>{items}</ul>"
         )

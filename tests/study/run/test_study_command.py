@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ import psutil
 import pytest
 
 from swarmkmeans.cli import main
+from swarmkmeans.study.run import manifest as manifests
 
 TABLE = """
 import os, pathlib
@@ -230,6 +232,38 @@ def test_a_read_only_folder_is_a_clear_error(study, out, first_run):
 
     assert (status, said) == (1, f"Error: Permission denied: {out}\n")
     assert snapshot(out) == first_run
+
+
+def test_an_unreachable_scheduler_is_an_error_before_any_work(study, tmp_path):
+    source = notebook(tmp_path / "a.ipynb", TABLE)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+
+        status, said = study("--only", source, "--out", tmp_path / "out", "--scheduler", address)
+
+    assert status == 1
+    assert f"No Dask scheduler answers at {address}" in said
+    assert not (tmp_path / "out").exists()
+
+
+def test_publish_writes_the_published_run_and_a_later_run_compares_itself_with_it(
+    study, tmp_path, monkeypatch
+):
+    figure = "pathlib.Path('figures').mkdir(); pathlib.Path('figures/01_a-map.png').touch()"
+    (tmp_path / "notebooks").mkdir()
+    notebook(tmp_path / "notebooks" / "01_a.ipynb", TABLE, figure)
+    monkeypatch.setattr("swarmkmeans.study.shipped.CHECKOUT", tmp_path)
+    monkeypatch.setattr(manifests, "CHECKOUT", tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+    assert study("--publish")[0] == 0
+    published = snapshot(tmp_path / "papermill_runs" / "published")
+    _, said = study("-p", "seed", 7)
+
+    assert (tmp_path / "figures" / "01_a-map.png").exists()
+    assert "Tables that differ: size-3." in said
+    assert snapshot(tmp_path / "papermill_runs" / "published") == published
 
 
 def test_a_disk_that_fills_up_is_a_clear_error(study, out, first_run, monkeypatch):

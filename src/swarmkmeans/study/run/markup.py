@@ -19,6 +19,13 @@ from pygments.lexers import PythonLexer
 def _mathml(tex: str, display: bool = True) -> str:
     # GitHub and Jupyter want `aligned`, which latex2mathml knows only as `align*`.
     mathml = convert(tex.replace("{aligned}", "{align*}"), display="block" if display else "inline")
+    # Left bare, a norm's bar would grow to the height of a sum beside it.
+    mathml = re.sub(
+        "<mo>(&#x02016;|&#x0002F;)", r'<mo stretchy="false" lspace="0" rspace="0">\1', mathml
+    )
+    mathml = re.sub(
+        "<mi>(sin|cos|exp|log|ln)</mi>", r'<mo lspace=".17em" rspace=".1em">\1</mo>', mathml
+    )
     # latex2mathml leaves the content of \text{} unescaped.
     return re.sub(r"(?<=<mtext>).*?(?=</mtext>)", lambda m: m[0].replace("<", "&lt;"), mathml)
 
