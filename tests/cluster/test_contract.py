@@ -3,6 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn.base import ClusterMixin, clone
@@ -208,3 +211,23 @@ def test_every_optimizer_spends_the_exact_budget_in_every_estimator(cls, name):
 def test_a_misspelled_optimizer_names_the_nearest(cls):
     with pytest.raises(ValueError, match="Did you mean 'dragonfly'"):
         small(cls).set_params(optimizer="dragonfy").fit(IRIS)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # too few distinct rows; rows of zeros
+@pytest.mark.parametrize("cls", ALL)
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(
+    X=arrays(
+        float,
+        array_shapes(min_dims=2, max_dims=2, min_side=2, max_side=9),
+        elements=st.sampled_from([1.0, -1.0, 0.0, 2.5, 1e3]),
+    ),
+    K=st.integers(1, 4),
+)
+def test_any_small_table_gets_valid_labels_and_finite_results(cls, X, K):
+    assume(len(X) >= K and X.any())
+    model = small(cls, K).fit(X)
+    assert model.labels_.shape == (len(X),)
+    assert model.labels_.max() < getattr(model, "n_clusters_", K)
+    assert np.isfinite(getattr(model, "cluster_centers_", 0)).all()
+    assert np.isfinite(getattr(model, "inertia_", 0))

@@ -161,9 +161,9 @@ def test_the_fuzzy_search_minimises_the_fuzzy_objective():
 def test_the_mixture_search_minimises_the_negative_log_likelihood():
     model = SwarmGaussianMixture(3, max_evals=600, random_state=0).fit(IRIS)
     labels, density = cdist(IRIS, model.search_centers_).argmin(axis=1), 0
-    for k, mean in enumerate(model.search_centers_):
-        offsets = IRIS[labels == k] - mean
-        covariance = offsets.T @ offsets / len(offsets) + 1e-6 * np.eye(4)
+    for k in range(3):
+        mean = IRIS[labels == k].mean(axis=0)
+        covariance = np.cov(IRIS[labels == k].T, ddof=0) + 1e-6 * np.eye(4)
         density += (labels == k).mean() * stats.multivariate_normal(mean, covariance).pdf(IRIS)
     assert model.search_.value == pytest.approx(-np.log(density).sum())
     assert -150 * model.score(IRIS) < model.search_.value
@@ -175,3 +175,13 @@ def test_spectral_clustering_separates_curved_shapes(shape, affinity):
     X, y = SHAPES[shape](400, 0)
     model = SwarmSpectralClustering(2, random_state=0, affinity=affinity).fit(X)
     assert adjusted_rand_score(y, model.labels_) == 1
+
+
+def test_spectral_clustering_finds_blobs_with_the_solver_for_large_tables():
+    X, y = make_blobs(2100, 10, centers=4, cluster_std=2, random_state=0)
+    assert adjusted_rand_score(y, SwarmSpectralClustering(4, random_state=0).fit_predict(X)) > 0.99
+
+
+def test_a_mixture_on_large_collinear_columns_says_to_standardise():
+    with pytest.raises(ValueError, match=r"singular.*Standardise"):
+        SwarmGaussianMixture(1, max_evals=5).fit([[1, 1], [1e6, 1e6], [1e6, 1e6]])

@@ -32,6 +32,7 @@ from swarmkmeans.search import Optimizer
 
 EXACT_ROWS = 3000
 TUNING_ROWS = 1000
+FEATURE_ROWS = 100_000  # their Nyström features take 400 MB
 OCTAVES = np.arange(2, -6, -1)  # σ = median distance × 2^j, widest first
 N_NEIGHBOURS = 10
 BLOCK = 1024  # rows whose kernel values are held at once
@@ -41,7 +42,8 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
     """K-means in a kernel's feature space: exact up to 3,000 rows, by Nyström features beyond.
 
     It refines the partition of `SwarmKMeans(n_clusters, optimizer, max_evals=max_evals)` and,
-    with the RBF kernel, also a spectral one, and keeps the lower SSE.
+    with the RBF kernel, also a spectral one, and keeps the lower SSE. Past 100,000 rows,
+    the centres are fitted on a sample of that size.
 
     Parameters
     ----------
@@ -49,7 +51,7 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
     sigma : the RBF width. By default the grid median distance × 2^j, j = −5..2, is tried on up
         to 1,000 rows, and the width that best keeps nearest neighbours together wins.
     kernel_params : settings of a kernel other than the RBF.
-    start : a clusterer whose labels are then the only start. If it has outlier `weights_`, they
+    start : a clusterer whose `predict` gives the only start. If it has outlier `weights_`, they
         are kept: `start=RobustKMeans(K, "bes-article")` is the BES article's whole method.
     n_components : the number of Nyström features.
 
@@ -94,7 +96,8 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
         X = check_data(X, self)
         sample_weight = check_weights(sample_weight, len(X))
         K = check_n_clusters(self.n_clusters, len(X))
-        self.start_ = self._starter(K, rng).fit(X, sample_weight=sample_weight)
+        given = {} if sample_weight is None else {"sample_weight": sample_weight}
+        self.start_ = self._starter(K, rng).fit(X, **given)
         weights = getattr(self.start_, "weights_", 1.0) * (
             np.ones(len(X)) if sample_weight is None else sample_weight
         )
@@ -129,6 +132,7 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
     def _refine(self, rows: Rows, K: int, rng: Generator) -> None:
         # These two kernels give the same partition wherever the origin is, and round less there.
         self._origin = rows.X.mean(axis=0) if self.kernel in ("rbf", "linear") else 0.0
+        rows = rows.subsample(FEATURE_ROWS, rng)
         sample = rows.subsample(max(TUNING_ROWS, K), rng)
         partition = self._tune(sample, K, rng)
         self._keep(sample.X, partition.shares, partition.norms, partition.n_iter)

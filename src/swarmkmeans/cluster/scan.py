@@ -78,10 +78,10 @@ class KScan:
             (ring,) = axes.plot(K, values[self.k == K], style[0], color=colour)
             ring.set(markersize=11, fillstyle="none", label=f"{choice}, K = {K}")
             rings.append(ring)
-            axes.set_ymargin(0.2)  # room for the legend
+            axes.set_ymargin(0.25)  # room for the legend
         ax.set_xlabel("Number of clusters, K")
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-        twin.legend(handles=rings, loc="upper center", ncols=2, frameon=False, columnspacing=1)
+        twin.legend(handles=rings, loc="upper center", ncols=2, frameon=False, handletextpad=0.3)
         return ax
 
 

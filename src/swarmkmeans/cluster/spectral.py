@@ -71,20 +71,26 @@ class SwarmSpectralClustering(SwarmStarted, ClusterMixin, BaseEstimator):
         rng = check_rng(self.random_state)
         X = check_data(X, self)
         K = check_n_clusters(self.n_clusters, len(X))
-        if len(X) == K:
-            self.embedding_ = np.eye(K)
-        else:
-            with warnings.catch_warnings():  # separate pieces are what clusters look like
-                warnings.filterwarnings("ignore", "Graph is not fully connected")
-                vectors = spectral_embedding(
-                    self._affinity(X), n_components=K, drop_first=False, random_state=draw_seed(rng)
-                )
-            self.embedding_ = unit_length(vectors)
+        self.embedding_ = np.eye(K) if len(X) == K else self._embed(X, K, draw_seed(rng))
         rows = Rows(self.embedding_)
         partition = lloyd(rows, self._start(rows, K, rng, sse_fitness), self.max_iter)
         self.labels_, self.inertia_ = partition.labels, partition.sse
         self._count_steps(partition.n_iter)
         return self
+
+    def _embed(self, X: np.ndarray, K: int, seed: int) -> np.ndarray:
+        # ARPACK factorises the graph, which fills in unless the rows lie in few dimensions.
+        solver = "lobpcg" if len(X) > 2000 and X.shape[1] > 3 else "arpack"
+        with warnings.catch_warnings():  # separate pieces are what clusters look like
+            warnings.filterwarnings("ignore", "Graph is not fully connected")
+            vectors = spectral_embedding(
+                self._affinity(X),
+                n_components=K,
+                eigen_solver=solver,
+                random_state=seed,
+                drop_first=False,
+            )
+        return unit_length(vectors)
 
     def _affinity(self, X: np.ndarray) -> np.ndarray | csr_array:
         n = len(X)
