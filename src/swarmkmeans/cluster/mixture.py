@@ -37,6 +37,8 @@ class SwarmGaussianMixture(SwarmStarted, ClusterMixin, BaseEstimator):
         rng = check_rng(self.random_state)
         X = check_data(X, self)
         K = check_n_clusters(self.n_clusters, len(X))
+        if len(X) == 1:
+            raise ValueError("A mixture cannot be fitted to 1 sample.")
         centres = self._start(Rows(X), K, rng, likelihood_fitness)
         counts, means, covariances = _components(X, centres[None])
         precisions = np.linalg.inv(np.linalg.cholesky(covariances[0]))
