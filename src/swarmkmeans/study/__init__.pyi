@@ -1,3 +1,4 @@
+from . import contrasts as contrasts
 from . import datasets as datasets
 from . import intervals as intervals
 from . import plots as plots

@@ -1,7 +1,7 @@
 """The rules that turn a 95% interval into a verdict on a claim."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -99,6 +99,14 @@ def illustrated(reason: str) -> Finding:
 
 def not_testable(reason: str) -> Finding:
     return Finding(Verdict.NOT_TESTABLE, reason)
+
+
+def kindest(readings: Mapping[str, Finding]) -> Finding:
+    """Of several readings of an ambiguous claim, the first that does best; it names the reading."""
+    order = [Verdict.REPRODUCED, Verdict.PARTLY, Verdict.INCONCLUSIVE, Verdict.NOT_REPRODUCED]
+    name, best = min(readings.items(), key=lambda reading: order.index(reading[1].verdict))
+    rule = f"{best.rule}, on the kindest of {len(readings)} readings"
+    return Finding(best.verdict, rule, f"{best.evidence} ({name})")
 
 
 def combine(findings: Iterable[Finding]) -> Verdict:
