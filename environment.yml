@@ -11,7 +11,7 @@ dependencies:
   - ipykernel>=6.29
   - ipython>=8.20
   - jinja2>=3.1
-  - joblib>=1.4
+  - joblib>=1.5
   - jupyter_client>=8.6
   - jupyter_core>=5.7
   - latex2mathml>=3.77

@@ -25,8 +25,13 @@ tables.mkdir(exist_ok=True)
 """
 HANG = """
 import os, pathlib, time
-pathlib.Path(os.environ["PID_FILE"]).write_text(str(os.getpid()))
-time.sleep(300)
+from swarmkmeans.study import cached_map
+
+def hang(file):
+    pathlib.Path(file).write_text(f"{os.getpid()} {os.getppid()}")
+    time.sleep(300)
+
+cached_map(hang, [[os.environ["PID_FILE"]]])
 """
 
 
@@ -190,24 +195,27 @@ def test_a_file_that_no_run_wrote_is_never_deleted(study, out, is_run_folder):
 
 @pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_run_leaves_no_kernel_and_the_earlier_run_whole(study, out, first_run, name):
+def test_an_interrupted_run_leaves_no_process_and_the_earlier_run_whole(
+    study, out, first_run, name
+):
     pid_file = out.parent / "pid"
     hanging = notebook(out.parent / "a.ipynb", TABLE, HANG)
     code = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
         "from swarmkmeans.cli import main; main()"
     )
-    command = [sys.executable, "-c", code, "study", "--only", hanging, "--out", out]
+    command = [sys.executable, "-c", code, "study", "--only", hanging, "--out", out, "--jobs=2"]
     with subprocess.Popen(command, env=os.environ | {"PID_FILE": str(pid_file)}) as runner:
         while runner.poll() is None and not (pid_file.exists() and pid_file.read_text()):
             time.sleep(0.1)
-        kernel = psutil.Process(int(pid_file.read_text()))
+        worker, kernel = (psutil.Process(int(pid)) for pid in pid_file.read_text().split())
         _, second_run_said = study("--only", notebook(out.parent / "b.ipynb"), "--out", out)
         runner.send_signal(getattr(signal, name))
 
     assert runner.returncode != 0
     assert "Another run is writing" in second_run_said
     assert ends(kernel)
+    assert ends(worker)
     assert snapshot(out).items() >= first_run.items()
     assert study("--only", out.parent / "b.ipynb", "--out", out)[0] == 0
     assert not list(out.glob(".*"))
