@@ -2,6 +2,7 @@ from .cluster.auto_k import AutoKMeans as AutoKMeans
 from .cluster.certificate import lower_bound as lower_bound
 from .cluster.fuzzy import FuzzyCMeans as FuzzyCMeans
 from .cluster.kernel import KernelKMeans as KernelKMeans
+from .cluster.memetic import MemeticKMeans as MemeticKMeans
 from .cluster.mixture import SwarmGaussianMixture as SwarmGaussianMixture
 from .cluster.outliers import tukey_fences as tukey_fences
 from .cluster.restarts import RestartKMeans as RestartKMeans

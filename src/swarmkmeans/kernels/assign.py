@@ -9,7 +9,7 @@ from .compiled import kernel
 from .lanes import WIDTH, store
 from .rows import as_centres, as_rows
 from .threads import blocks, in_threads
-from .tiles import empty_lanes, pack, tile_distances, two_nearest
+from .tiles import empty_lanes, pack, tile_distances, two_nearest, workspace
 
 
 def nearest(X: ndarray, centres: ndarray) -> tuple[ndarray, ndarray]:
@@ -50,8 +50,8 @@ def _in_blocks(function: Callable[..., None], X: ndarray, centres: ndarray, *out
 def _nearest(
     X: ndarray, centres: ndarray, labels: ndarray, errors: ndarray, start: int, stop: int
 ) -> None:
-    n_candidates, n_clusters, n_features = centres.shape
-    tile, distances, found = empty_lanes(n_features), empty_lanes(n_clusters), empty_lanes(2)
+    n_candidates, n_clusters, _ = centres.shape
+    tile, distances, found = workspace(centres[0])
     for first in range(start, stop, WIDTH):
         pack(X, first, tile)
         for p in range(n_candidates):

@@ -20,7 +20,8 @@ if _FEATURES is None:
 # Four sums of this width fill half of the vector registers.
 WIDTH = 32 if "+avx512f" in _FEATURES else 8
 
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_DOUBLE = ir.DoubleType()
+_VECTOR = ir.VectorType(_DOUBLE, WIDTH)
 
 
 class _LanesType(types.Type):
@@ -124,6 +125,37 @@ def total(_: Any, a: Any) -> Any:
         return builder.extract_element(vector, ir.IntType(32)(0))
 
     return types.float64(_LANES), emit
+
+
+@intrinsic
+def transpose_block(_: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any) -> Any:
+    """Copy 8 columns of the 8 `rows` of X (a tuple) to 8 lanes of `tile`, from `lane` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        def pointer(argument: int, *index: Any) -> Any:
+            kind = signature.args[argument]
+            array = context.make_array(kind)(context, builder, values[argument])
+            return cgutils.get_item_pointer(context, builder, kind, array, index)
+
+        columns = [builder.add(values[3], values[3].type(i)) for i in range(8)]
+        stored, doubles = (ir.VectorType(t, 8) for t in (context.get_data_type(X.dtype), _DOUBLE))
+        block = []
+        for row in cgutils.unpack_tuple(builder, values[1]):
+            source = pointer(0, row, columns[0])
+            vector = builder.load(builder.bitcast(source, stored.as_pointer()), align=4)
+            block.append(vector if stored == doubles else builder.fpext(vector, doubles))
+        for bit in (1, 2, 4):  # exchange this bit between the row and the column index
+            low = [j - bit + 8 if j & bit else j for j in range(8)]
+            masks = [ir.VectorType(ir.IntType(32), 8)([j + up for j in low]) for up in (0, bit)]
+            block = [
+                builder.shuffle_vector(block[i & ~bit], block[i | bit], masks[i & bit > 0])
+                for i in range(8)
+            ]
+        for j, vector in zip(columns, block, strict=True):
+            target = builder.bitcast(pointer(4, j, values[2]), doubles.as_pointer())
+            builder.store(vector, target, align=8)
+
+    return types.void(X, rows, types.intp, types.intp, tile), emit
 
 
 def _define(operation: Any, instruction: str) -> None:

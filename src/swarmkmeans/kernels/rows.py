@@ -47,7 +47,7 @@ class Rows:
 
     @cached_property
     def tiles(self) -> ndarray:
-        """(n_tiles, D, WIDTH): the rows transposed once. Empty when kernels must do so in passing."""
+        """(n_tiles, D, WIDTH): the rows, transposed. Empty if kernels must do so in passing."""
         n_features = self.X.shape[1]
         n_tiles = 0 if self.batch_size else len(self.tile_weights) // WIDTH
         tiles = empty_lanes(n_tiles * n_features).reshape(n_tiles, n_features, WIDTH)

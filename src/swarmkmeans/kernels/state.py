@@ -7,10 +7,9 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import inner, kernel
-from .tiles import row_distance
 
 # Columns of a ledger, after the D that hold Σ w (x - centre).
-MASS, COUNT, SSE, RADIUS = -4, -3, -2, -1
+MASS, COUNT, SSE = -3, -2, -1
 
 
 class State(NamedTuple):
@@ -20,7 +19,7 @@ class State(NamedTuple):
     """
 
     centres: ndarray  # (K, D)
-    ledger: ndarray  # (K, D + 4): Σ w (x - centre), Σ w, rows with w > 0, SSE, largest `upper`
+    ledger: ndarray  # (K, D + 3): Σ w (x - centre), Σ w, rows with w > 0, SSE
     step: ndarray  # (K,) how far each centre has moved since the bounds were updated
     labels: ndarray  # (n,) -1 before the first assignment
     upper: ndarray  # (n,) at least the distance to the row's centre
@@ -32,7 +31,7 @@ def unassigned(n_rows: int, centres: ndarray) -> State:
     n_clusters, n_features = centres.shape
     return State(
         np.array(centres, np.float64, order="C"),
-        np.zeros((n_clusters, n_features + 4)),
+        np.zeros((n_clusters, n_features + 3)),
         np.zeros(n_clusters),
         np.full(n_rows, -1, np.int32),
         np.full(n_rows, np.inf),
@@ -40,13 +39,21 @@ def unassigned(n_rows: int, centres: ndarray) -> State:
     )
 
 
-@partial(inner, forceinline=True)
-def book(entry: ndarray, centre: ndarray, row: ndarray, weight: float) -> None:
-    """Add a row to a cluster's ledger entry, or with a negative weight take it out."""
+@partial(inner, fastmath={"reassoc", "contract"}, forceinline=True)
+def book(entry: ndarray, centre: ndarray, row: ndarray, weight: float) -> float:
+    """Add a row to a cluster's ledger entry, or with a negative weight take it out.
+
+    Returns its squared distance from the centre.
+    """
+    error = 0.0
     for j in range(len(row)):
-        entry[j] += weight * (row[j] - centre[j])
+        offset = row[j] - centre[j]
+        entry[j] += weight * offset
+        error += offset * offset
     entry[MASS] += weight
     entry[COUNT] += (weight > 0) - (weight < 0)
+    entry[SSE] += weight * error
+    return error
 
 
 @inner
@@ -69,6 +76,7 @@ def centre_on_mean(state: State, k: int) -> None:
             centre[j] += entry[j] * share
             moved += (entry[j] * share) ** 2
             entry[j] = 0.0
+        entry[SSE] -= entry[MASS] * moved
         state.step[k] += np.sqrt(moved)
 
 
@@ -76,12 +84,7 @@ def centre_on_mean(state: State, k: int) -> None:
 def recount(
     X: ndarray, weights: ndarray, state: State, ledger: ndarray, start: int, stop: int
 ) -> None:
-    """Fill `ledger` afresh, SSE included, and make `upper` exact. This sheds rounding errors."""
-    ledger.fill(0.0)
+    """Book the rows in an empty `ledger` and make `upper` exact. This sheds rounding errors."""
     for i in range(start, stop):
         centre, entry = state.centres[state.labels[i]], ledger[state.labels[i]]
-        error = row_distance(X[i], centre)
-        book(entry, centre, X[i], weights[i])
-        state.upper[i] = np.sqrt(error)
-        entry[SSE] += weights[i] * error
-        entry[RADIUS] = max(entry[RADIUS], state.upper[i])
+        state.upper[i] = np.sqrt(book(entry, centre, X[i], weights[i]))

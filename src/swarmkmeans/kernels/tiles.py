@@ -11,7 +11,9 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import inner, kernel
-from .lanes import WIDTH, add_product, if_less, load, splat, store
+from .lanes import WIDTH, add_product, if_less, load, root, splat, store, transpose_block
+
+SAFETY = 1 - 1e-10  # on lower bounds, so that rounding cannot hide a tie
 
 
 @kernel
@@ -22,22 +24,47 @@ def empty_lanes(n_rows: int) -> ndarray:
     return memory[start : start + n_rows * WIDTH].reshape((n_rows, WIDTH))
 
 
-@inner
-def gather(X: ndarray, chosen: ndarray, tile: ndarray) -> None:
-    """Transpose the `chosen` rows into `tile`. Spare lanes keep what they held."""
-    for lane in range(len(chosen)):
-        row = X[chosen[lane]]
-        for j in range(len(row)):
-            tile[j, lane] = row[j]
+@kernel
+def workspace(centres: ndarray) -> tuple[ndarray, ndarray, ndarray]:
+    """Room for a tile, its distances to `centres`, and three results per lane."""
+    n_centres, n_features = centres.shape
+    memory = empty_lanes(n_features + n_centres + 3)
+    memory[:n_features].fill(0.0)  # leftovers in spare lanes could be subnormal, and slow
+    return memory[:n_features], memory[n_features:-3], memory[-3:]
 
 
 @inner
 def pack(X: ndarray, start: int, tile: ndarray) -> None:
     """Transpose the rows from `start` into `tile`. Spare lanes repeat the last row."""
-    for lane in range(WIDTH):
-        row = X[min(start + lane, len(X) - 1)]
-        for j in range(len(row)):
-            tile[j, lane] = row[j]
+    for lane in range(0, WIDTH, 8):
+        _transpose(X, _eight(start + lane, len(X) - 1), lane, tile)
+
+
+@inner
+def gather(X: ndarray, chosen: ndarray, tile: ndarray) -> None:
+    """Transpose the `chosen` rows into `tile`."""
+    c = chosen
+    for lane in range(0, len(c), 8):
+        a, b, d, e, f, g, h, i = _eight(lane, len(c) - 1)
+        _transpose(X, (c[a], c[b], c[d], c[e], c[f], c[g], c[h], c[i]), lane, tile)
+
+
+@partial(inner, forceinline=True)
+def _eight(i: int, last: int) -> tuple[int, ...]:
+    low = min(i, last), min(i + 1, last), min(i + 2, last), min(i + 3, last)
+    return (*low, min(i + 4, last), min(i + 5, last), min(i + 6, last), min(i + 7, last))
+
+
+@partial(inner, forceinline=True)
+def _transpose(X: ndarray, rows: tuple[int, ...], lane: int, tile: ndarray) -> None:
+    n_features = X.shape[1]
+    if n_features >= 8:
+        for j in range(0, n_features, 8):
+            transpose_block(X, rows, lane, min(j, n_features - 8), tile)
+    else:
+        for j in range(n_features):
+            for offset in range(8):
+                tile[j, np.uintp(lane + offset)] = X[np.uintp(rows[offset]), j]
 
 
 @inner
@@ -104,3 +131,17 @@ def distances_at(
     else:
         pack(X, start, spare)
         tile_distances(spare, centres, out)
+
+
+@inner
+def survey(
+    X: ndarray, chosen: ndarray, centres: ndarray, tile: ndarray, distances: ndarray, found: ndarray
+) -> None:
+    """For up to WIDTH `chosen` rows, fill `found` with the nearest centre, its distance (not
+    squared), and a lower bound on the next one's."""
+    gather(X, chosen, tile)
+    tile_distances(tile, centres, distances)
+    label, best, second = two_nearest(distances, 0, len(centres))
+    store(found, 0, label)
+    store(found, 1, root(best))
+    store(found, 2, root(second) * splat(SAFETY))

@@ -1,0 +1,63 @@
+"""Share the work among the data and its summaries, and decide when to stop."""
+
+from time import perf_counter
+
+import numpy as np
+from numpy.random import Generator
+
+from swarmkmeans.cluster.history import Progress
+from swarmkmeans.cluster.memetic.descent import pass_work
+from swarmkmeans.cluster.memetic.population import Population
+from swarmkmeans.cluster.memetic.summaries import summaries, without_repeats
+from swarmkmeans.kernels.rows import Rows
+from swarmkmeans.kernels.steps import move_centres
+
+CHILD_PASSES = 12  # the least that a child needs: seeding, one assignment, a merge, another
+
+
+def evolve(
+    rows: Rows,
+    n_clusters: int,
+    rng: Generator,
+    progress: Progress,
+    effort: float,
+    max_passes: float,
+    seconds: float,
+) -> tuple[np.ndarray, int]:
+    """Return the best centres found, and the number of children tried."""
+    deadline = perf_counter() + seconds
+    rows = without_repeats(rows)
+    levels: list[Population] = []
+    for summary in reversed(summaries(rows, n_clusters, rng, progress)):
+        levels.append(Population(summary, n_clusters, levels[-1] if levels else None))
+    top = levels[-1]
+
+    # In children without progress. Larger levels mostly confirm what the smallest has found.
+    patience = effort * (50 + 25 * n_clusters) * len(levels[0].rows)
+    max_work = effort * (3e7 * n_clusters + 250 * pass_work(rows, n_clusters))
+    while True:
+        passes_left = max_passes - progress.passes
+        out_of_budget = perf_counter() > deadline or passes_left < CHILD_PASSES
+        if top.best and (out_of_budget or top.best.sse == 0 or n_clusters == 1):
+            break
+        waiting = [level for level in levels if level.has_news] if levels[0].best else levels[:1]
+        hurry = out_of_budget or (not top.best and passes_left < max_passes / 2)
+        if not hurry and sum(level.work for level in levels) < max_work:
+            waiting += [
+                level
+                for level in levels
+                if level.best and level.idle < max(4, patience / len(level.rows))
+            ]
+        if not waiting:
+            break
+        level = min(waiting, key=lambda level: level.claim)
+        share = len(level.rows) / len(rows)
+        allowed = passes_left if level is top else passes_left / 4 / share
+        progress.passes += share * level.breed(rng, allowed, deadline)
+        if top.best and top.best.sse < progress.best:
+            progress.record(top.best.sse)
+
+    assert top.best
+    progress.record(top.best.sse)
+    move_centres(rows.X, rows.weights, top.best.state)  # onto the means, free of rounding
+    return top.best.state.centres, sum(level.n_children for level in levels)

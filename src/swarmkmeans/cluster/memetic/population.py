@@ -1,0 +1,117 @@
+"""A few distinct local optima on one set of rows, and how they breed."""
+
+from numpy.random import Generator
+
+from swarmkmeans.cluster.memetic import moves
+from swarmkmeans.cluster.memetic.descent import Descent, Solution, pass_work
+from swarmkmeans.kernels.lloyd import step_blocks
+from swarmkmeans.kernels.rows import Rows
+from swarmkmeans.kernels.seeding import kmeans_plusplus
+from swarmkmeans.kernels.state import unassigned
+from swarmkmeans.kernels.threads import in_threads
+
+SIZE = 8
+SAME = 1e-9  # relative difference in SSE below which two solutions count as one
+PROGRESS = 1e-6  # relative gain below which the search counts as standing still
+SEEDING_TRIALS = 2
+BROOD, BROOD_WORK = 4, 700_000  # children made at once, if each is work enough to repay a thread
+
+
+class Population:
+    """`below` is the population on the next smaller summary, whose finds are tried here."""
+
+    def __init__(self, rows: Rows, n_clusters: int, below: "Population | None") -> None:
+        self.rows, self.n_clusters, self.below = rows, n_clusters, below
+        self.members: list[Solution] = []  # best first
+        self.best: Solution | None = None  # ever, restarts included
+        self.n_children = 0
+        self.work = 0.0
+        self.idle = 0  # children since `best` improved
+        self._stuck = 0  # children since the first member did
+        self._n_founders = 0
+        self._imported: set[float] = set()
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the best solution below has yet to be tried here."""
+        return bool(self.below and self.below.best and self.below.best.sse not in self._imported)
+
+    @property
+    def claim(self) -> float:
+        """The level with the lowest goes next. A first import waits for as much work below."""
+        return self.work + (10 * pass_work(self.rows, self.n_clusters) if self.below else 0)
+
+    def breed(self, rng: Generator, max_passes: float, deadline: float) -> float:
+        """Try one child, or a brood at once. Returns the passes spent."""
+        size = BROOD if self._threads_pay() and max_passes > 100 * BROOD else 1
+        brood = [self._conceive(rng) for _ in range(size)]
+        children = in_threads(lambda pair: pair[0].run(max_passes / size, deadline), brood)
+        for (descent, parent), child in zip(brood, children, strict=True):
+            self.work += descent.work
+            self.idle += 1
+            self._stuck += 1
+            if child:
+                self._admit(child, parent)
+        if self._stuck > 50 + 10 * self.n_clusters:
+            self._restart()
+        return sum(descent.passes for descent, _ in brood)
+
+    def _threads_pay(self) -> bool:
+        return (
+            self.n_children >= SIZE
+            and self.work > BROOD_WORK * self.n_children
+            and len(step_blocks(self.rows, self.n_clusters)) == 1  # else Lloyd has the threads
+        )
+
+    def _conceive(self, rng: Generator) -> tuple[Descent, Solution | None]:
+        """The next candidate, and the member that it competes with, if any."""
+        self.n_children += 1
+        members, is_full = self.members, len(self.members) == SIZE
+        # Founders come between other children, so that the first members improve meanwhile.
+        if not members or self.has_news or (self._n_founders < SIZE and self.n_children % 3 == 0):
+            self._n_founders += 1
+            return self._founder(rng), None
+        first, second, other, which = rng.random(4).tolist()
+        rank = int(min(first, second) * len(members))  # a tournament of two
+        parent = members[rank]
+        mate = members[(rank + 1 + int(other * (len(members) - 1))) % len(members)]
+        move = moves.MOVES[int(which * len(moves.MOVES)) if mate is not parent else 0]
+        # Until all are in, a child can only replace its parent: one family must not fill the room.
+        rival = members[-1] if is_full else parent
+        state = move(self.rows, parent.state, mate.state, rng)
+        return Descent(self.rows, self.n_clusters, state, rival.sse), None if is_full else parent
+
+    def _founder(self, rng: Generator) -> Descent:
+        """A solution from below that is new here, or else twice K centres by k-means++."""
+        rows, K = self.rows, self.n_clusters
+        for source in [self.below.best, *self.below.members] if self.below else []:
+            if source and source.sse not in self._imported:
+                self._imported.add(source.sse)
+                return Descent(rows, K, unassigned(len(rows), source.state.centres))
+        seeds = kmeans_plusplus(rows, min(len(rows), 2 * K), rng, SEEDING_TRIALS)
+        descent = Descent(rows, K, unassigned(len(rows), seeds))
+        descent.charge(SEEDING_TRIALS, SEEDING_TRIALS * len(rows))
+        return descent
+
+    def _admit(self, child: Solution, parent: Solution | None) -> None:
+        members = self.members
+        if any(abs(child.sse - member.sse) <= SAME * member.sse for member in members):
+            return
+        if parent and child.sse > parent.sse:
+            return
+        if not members or child.sse < members[0].sse * (1 - PROGRESS):
+            self._stuck = 0
+        if not self.best or child.sse < self.best.sse * (1 - PROGRESS):
+            self.idle = 0
+        if not self.best or child.sse < self.best.sse:
+            self.best = child
+        others = (member for member in members if member is not parent)
+        self.members = sorted([child, *others], key=lambda member: member.sse)[:SIZE]
+
+    def _restart(self) -> None:
+        """Start afresh, but first let a population that never reached the best breed with it."""
+        if self.best and self.best.sse < self.members[0].sse * (1 - SAME):
+            self.members = [self.best, *self.members][:SIZE]
+            self._stuck //= 2
+        else:
+            self.members, self._n_founders, self._stuck = [], 0, 0

@@ -1,0 +1,63 @@
+"""Ever smaller stand-ins for large data, on which the search is cheap."""
+
+import numpy as np
+from numpy.random import Generator
+
+from swarmkmeans.cluster.history import Progress
+from swarmkmeans.kernels.assign import cluster_sums, nearest
+from swarmkmeans.kernels.cells import grid_cells
+from swarmkmeans.kernels.lloyd import lloyd
+from swarmkmeans.kernels.rows import Rows
+from swarmkmeans.kernels.seeding import kmeans_plusplus
+
+SHRINK = 6  # each summary has at most this share of the rows before it
+ROWS_PER_CLUSTER, FEWEST_ROWS = 25, 400
+CELL_SIDES = 2.0 ** np.arange(-6, -0.9, 0.5)  # in cluster radii; wider cells would blur clusters
+
+
+def without_repeats(rows: Rows) -> Rows:
+    """The same SSE from fewer rows, if many are equal."""
+    if len(rows) < 1000:
+        return rows
+    cells, count = grid_cells(rows.X, np.zeros(rows.X.shape[1]), 0.0, most := len(rows) * 2 // 3)
+    if count > most:
+        return rows
+    example = np.empty(count, np.intp)
+    example[cells] = np.arange(len(rows))
+    return Rows(rows.X[example], np.bincount(cells, rows.weights))
+
+
+def summaries(rows: Rows, n_clusters: int, rng: Generator, progress: Progress) -> list[Rows]:
+    """[rows, a summary of them, a summary of that, ...], while clusters keep enough rows."""
+    fewest, n_rows = max(FEWEST_ROWS, ROWS_PER_CLUSTER * n_clusters), len(rows)
+    levels = [rows]
+    if n_rows < SHRINK * fewest:
+        return levels
+    sample = rows.subsample(fewest, rng)
+    rough = lloyd(sample, kmeans_plusplus(sample, n_clusters, rng), max_iter=1)
+    progress.passes += 3 * len(sample) / n_rows
+    radius = np.sqrt(rough.sse / sample.weights.sum())
+    sides = iter(radius * CELL_SIDES)
+    while (size := len(rows) // SHRINK) >= fewest:
+        for side in sides:
+            cells, count = grid_cells(rows.X, rough.centres[0], side, size)
+            if fewest // 2 <= count <= size:
+                sums, mass = cluster_sums(rows.X, rows.weights, cells, count)
+                rows = Rows(sums / mass[:, None], mass)
+                break
+        else:  # too many dimensions for a grid
+            progress.passes += len(rows) / n_rows
+            rows = importance_sample(rows, rough.centres, size, rng)
+        levels.append(rows)
+    return levels
+
+
+def importance_sample(rows: Rows, centres: np.ndarray, size: int, rng: Generator) -> Rows:
+    """About `size` rows, weighted to be unbiased. Far rows and small clusters are not missed."""
+    labels, errors = nearest(rows.X, centres)
+    errors *= rows.weights
+    mass = np.bincount(labels, rows.weights)
+    share = rows.weights / mass[labels] / len(centres) + errors / (errors.sum() or 1)
+    chance = np.minimum(1, size * share / share.sum())
+    kept = rng.random(len(rows)) < chance
+    return Rows(rows.X[kept], rows.weights[kept] / chance[kept])

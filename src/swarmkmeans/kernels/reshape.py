@@ -1,0 +1,113 @@
+"""Change a partition's centres without starting again: merge some, or put others in their place."""
+
+import numpy as np
+from numpy import ndarray
+
+from .compiled import inner, kernel
+from .seeding import pick
+from .state import COUNT, MASS, SSE, State
+from .tiles import row_distance
+
+
+@kernel
+def inherit(parent: State, centres: ndarray) -> State:
+    """A state on `centres` in which each of the parent's clusters joins the nearest of them.
+
+    The bounds stay valid, so the next assignment measures only rows near a changed centre.
+    """
+    n_old, n_features = parent.centres.shape
+    ledger, step = np.zeros((len(centres), n_features + 3)), np.empty(len(centres))
+    step.fill(np.inf)  # no bound knows of a centre without a forerunner
+    heirs, extra = np.empty(n_old, np.int32), np.zeros(n_old)
+    for a in range(n_old):
+        old, entry = parent.centres[a], parent.ledger[a]
+        k = min(a, len(centres) - 1)
+        gap = row_distance(old, centres[k])
+        for other in range(len(centres)):
+            if gap == 0:  # most centres are unchanged
+                break
+            distance = row_distance(old, centres[other])
+            if distance < gap:
+                k, gap = other, distance
+        heirs[a], extra[a] = k, np.sqrt(gap) + parent.step[a]
+        step[k] = min(step[k], extra[a])
+        for j in range(n_features):
+            ledger[k, j] += entry[j] + entry[MASS] * (old[j] - centres[k, j])
+            ledger[k, SSE] += 2 * entry[j] * (old[j] - centres[k, j])
+        ledger[k, SSE] += entry[SSE] + entry[MASS] * gap
+        ledger[k, MASS] += entry[MASS]
+        ledger[k, COUNT] += entry[COUNT]
+    for a in range(n_old):
+        extra[a] -= step[heirs[a]]  # that much is added with the next assignment
+    labels, upper = np.empty_like(parent.labels), np.empty_like(parent.upper)
+    for i in range(len(labels)):
+        a = np.intp(np.uint32(parent.labels[i]))
+        labels[i], upper[i] = heirs[a], parent.upper[i] + extra[a]
+    return State(centres, ledger, step, labels, upper, parent.lower.copy())
+
+
+@kernel
+def merge(state: State, n_clusters: int) -> ndarray:
+    """Join the pair of clusters that raises the SSE least (Ward) until `n_clusters` remain.
+
+    Returns their means. Survivors keep their places where they can.
+    """
+    means = state.centres.copy()
+    n_left, n_features = means.shape
+    mass, cost, partner = np.zeros(n_left), np.zeros(n_left), np.empty(n_left, np.intp)
+    for a in range(n_left):
+        if state.ledger[a, COUNT] > 0 and state.ledger[a, MASS] > 0:
+            mass[a] = state.ledger[a, MASS]
+            for j in range(n_features):
+                means[a, j] += state.ledger[a, j] / mass[a]
+    for a in range(n_left):
+        partner[a], cost[a] = _cheapest_partner(means, mass, a, n_left)
+    while n_left > n_clusters:
+        a = 0
+        for other in range(n_left):
+            if cost[other] < cost[a]:
+                a = other
+        a, b = min(a, partner[a]), max(a, partner[a])
+        n_left -= 1
+        share = mass[b] / (mass[a] + mass[b]) if mass[b] > 0 else 0.0
+        for j in range(n_features):
+            means[a, j] += share * (means[b, j] - means[a, j])
+            means[b, j] = means[n_left, j]
+        mass[a] += mass[b]
+        mass[b], cost[b], partner[b] = mass[n_left], cost[n_left], partner[n_left]
+        # A merged cluster is never a cheaper partner than its parts were, so only these change.
+        for other in range(n_left):
+            if other == a or partner[other] == a or partner[other] == b:
+                partner[other], cost[other] = _cheapest_partner(means, mass, other, n_left)
+            elif partner[other] == n_left:
+                partner[other] = b
+    return means[:n_clusters]
+
+
+@inner
+def _cheapest_partner(means: ndarray, mass: ndarray, a: int, n_left: int) -> tuple[int, float]:
+    partner, cheapest = a, np.inf
+    for b in range(n_left):
+        product, both = mass[a] * mass[b] * row_distance(means[a], means[b]), mass[a] + mass[b]
+        if (product < cheapest * both or product == 0) and b != a:
+            partner, cheapest = b, product / both if product else 0.0
+    return partner, cheapest
+
+
+@kernel
+def with_far_rows(X: ndarray, weights: ndarray, state: State, draws: ndarray) -> ndarray:
+    """The state's centres, and for each uniform draw a row picked by its share of the SSE.
+
+    The state must just have been measured, so that `upper` is exact.
+    """
+    n_clusters, n_features = state.centres.shape
+    errors, sse = np.empty(len(X)), 0.0
+    for i in range(len(X)):
+        errors[i] = weights[i] * state.upper[i] ** 2
+        sse += errors[i]
+    centres = np.empty((n_clusters + len(draws), n_features))
+    for k in range(len(centres)):
+        i = pick(errors, draws[k - n_clusters] * sse)[0] if k >= n_clusters else 0
+        for j in range(n_features):
+            centres[k, j] = X[i, j] if k >= n_clusters else state.centres[k, j]
+    return centres
