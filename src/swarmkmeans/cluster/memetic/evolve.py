@@ -12,6 +12,8 @@ from swarmkmeans.cluster.memetic.summaries import summaries, without_repeats
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.steps import move_centres
 
+PATIENCE = 25  # children without progress, per cluster
+WORK_PER_CLUSTER, WORK_IN_PASSES = 3e7, 250  # small data gets the first, large data the second
 CHILD_PASSES = 12  # the least that a child needs: seeding, one assignment, a merge, another
 
 
@@ -32,9 +34,11 @@ def evolve(
         levels.append(Population(summary, n_clusters, levels[-1] if levels else None))
     top = levels[-1]
 
-    # In children without progress. Larger levels mostly confirm what the smallest has found.
-    patience = effort * (50 + 25 * n_clusters) * len(levels[0].rows)
-    max_work = effort * (3e7 * n_clusters + 250 * pass_work(rows, n_clusters))
+    # Larger levels get less patience: they mostly confirm what the smallest has found.
+    patience = effort * PATIENCE * (n_clusters + 2) * len(levels[0].rows)
+    max_work = effort * (
+        WORK_PER_CLUSTER * n_clusters + WORK_IN_PASSES * pass_work(rows, n_clusters)
+    )
     while True:
         passes_left = max_passes - progress.passes
         out_of_budget = perf_counter() > deadline or passes_left < CHILD_PASSES

@@ -1,0 +1,61 @@
+"""Does each part of the memetic search earn its place? Take it out, and spend the same work.
+
+The instances are hard ones, with few rows per cluster, that have no published optimum. The gap is
+to the best SSE that any variant found. Nothing here depends on the clock.
+"""
+
+import math
+import sys
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy.stats import sem
+from shapes import blobs
+from sklearn import datasets
+from sklearn.preprocessing import scale
+
+from swarmkmeans import MemeticKMeans
+from swarmkmeans.cluster.memetic import descent, evolve, moves, population
+
+INSTANCES = [
+    (scale(datasets.load_wine().data), 25),
+    (scale(datasets.load_breast_cancer().data), 15),
+    (datasets.load_diabetes().data, 20),
+    (datasets.load_digits().data[:900], 25),
+    (np.random.default_rng(0).random((1500, 2)), 60),
+    (np.random.default_rng(0).lognormal(size=(800, 5)), 40),
+    (blobs(2000, 3, 30, 1.5), 45),
+    (datasets.load_sample_image("flower.jpg").reshape(-1, 3)[::8] / 255, 32),
+]
+
+
+def without(move):
+    return moves, "MOVES", tuple(other for other in moves.MOVES if other is not move)
+
+
+VARIANTS = {
+    "everything": (moves, "MOVES", moves.MOVES),
+    "no breathing": without(moves.breathe),
+    "no swap": without(moves.swap),
+    "no patch": without(moves.patch),
+    "no Hartigan moves": (descent, "hartigan", lambda *state: (0, 0)),
+    "no giving up": (descent, "HARTIGAN_GAIN", math.inf),
+    "no summaries": (evolve, "summaries", lambda rows, *rest: [rows]),
+}
+
+
+def final_sse(variant, seed):
+    with patch.object(*VARIANTS[variant]), patch.object(evolve, "PATIENCE", math.inf):
+        models = [MemeticKMeans(k, effort=0.3, random_state=seed).fit(X) for X, k in INSTANCES]
+    return [model.inertia_ for model in models]
+
+
+if __name__ == "__main__":
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 30)
+    jobs = (delayed(final_sse)(variant, seed) for variant in VARIANTS for seed in seeds)
+    sse = np.reshape(Parallel(-1)(jobs), (len(VARIANTS), len(seeds), len(INSTANCES)))
+    gaps = (100 * (sse / sse.min(axis=(0, 1)) - 1)).mean(axis=2)
+    table = pd.DataFrame({"mean gap %": gaps.mean(axis=1), "s.e.": sem(gaps, axis=1)}, [*VARIANTS])
+    print(table.round(3))
