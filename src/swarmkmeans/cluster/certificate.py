@@ -17,7 +17,7 @@ from scipy.linalg import eigh
 from threadpoolctl import threadpool_limits
 
 from swarmkmeans.cluster.cuts import Polyhedron
-from swarmkmeans.cluster.restarts import RestartKMeans
+from swarmkmeans.cluster.memetic import MemeticKMeans
 from swarmkmeans.cluster.validation import (
     check_count,
     check_data,
@@ -39,7 +39,7 @@ def lower_bound(
 
     A fit is then within `inertia_ / lower_bound(X, K) - 1` of the optimum. X may have up to 600
     rows. The work stops when the bound is within `tol` (relative) of a partition found by
-    restarts, when it has stopped rising by that much, or after `max_rounds` rounds of cuts.
+    `MemeticKMeans`, when it has stopped rising by that much, or after `max_rounds` rounds of cuts.
     """
     X = check_data(X)
     n, K = len(X), check_n_clusters(n_clusters, len(X))
@@ -51,7 +51,7 @@ def lower_bound(
         )
     if len(np.unique(X, axis=0)) <= K:
         return 0.0
-    known = RestartKMeans(K, init="greedy-k-means++", n_init=200, random_state=0).fit(X).inertia_
+    known = MemeticKMeans(K, random_state=0).fit(X).inertia_
     if known == 0:
         return 0.0
 

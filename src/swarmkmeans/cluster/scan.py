@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import ward
 from sklearn.base import BaseEstimator, clone
 from sklearn.mixture import GaussianMixture
 
-from swarmkmeans.cluster.restarts import RestartKMeans
+from swarmkmeans.cluster.memetic import MemeticKMeans
 from swarmkmeans.cluster.scores import silhouettes
 from swarmkmeans.cluster.started import weighted_means
 from swarmkmeans.cluster.validation import (
@@ -117,7 +117,7 @@ def scan_k(
         first = np.clip(costs.argmin() - MARGIN, 0, max(0, len(ks) - 2 * MARGIN - 1))
         ks = ks[first : first + 2 * MARGIN + 1]
 
-    template = RestartKMeans(n_init=10) if estimator is None else clone(estimator)
+    template = MemeticKMeans() if estimator is None else clone(estimator)
     if template.get_params().get("random_state", 0) is None:
         template.set_params(random_state=seed)
     models = {K: clone(template).set_params(n_clusters=K).fit(X) for K in ks.tolist()}
