@@ -21,11 +21,19 @@ def cluster_plot(fit: Fit, evidence: Evidence) -> Figure:
     labels = fit.labels[evidence.rows]
     points, centres, names = _plane(fit, evidence.rows)
     size = np.clip(6000 / len(points), 5, 26)
-    ax.scatter(*points.T, size, [colour(label) for label in labels], alpha=0.7, linewidths=0)
+    ax.scatter(
+        points[:, 0],
+        points[:, 1],
+        s=size,
+        c=[colour(label) for label in labels],
+        alpha=0.7,
+        linewidths=0,
+    )
     if fit.k > MOST_NUMBERED:
-        ax.scatter(*centres.T, 12, "black", marker="+", linewidths=0.7)
+        ax.scatter(centres[:, 0], centres[:, 1], s=12, c="black", marker="+", linewidths=0.7)
     else:
-        ax.scatter(*centres.T, 190, "white", edgecolors=[colour(c) for c in range(fit.k)], lw=1.6)
+        rings = [colour(cluster) for cluster in range(fit.k)]
+        ax.scatter(centres[:, 0], centres[:, 1], s=190, c="white", edgecolors=rings, lw=1.6)
         for cluster, (x, y) in enumerate(centres):
             ax.text(x, y, str(cluster), ha="center", va="center_baseline", weight="bold", size=8)
     ax.set(xlabel=names[0], ylabel=names[1])
@@ -90,6 +98,7 @@ def scan_plot(fit: Fit) -> Figure | None:
         return None
     figure, ax = _figure(3.2)
     fit.scan.plot(ax)
+    ax.set_ylim(bottom=max(0, ax.get_ylim()[0]))
     return figure
 
 

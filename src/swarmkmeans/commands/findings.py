@@ -29,6 +29,8 @@ def describe(fit: Fit, evidence: Evidence, scale: str) -> dict[str, str]:
         components = counted(fit.Z.shape[1], "principal component")
         space += f" and reduced to {components} ({fit.variance_kept:.0%} of the variance)"
     sizes = listing([f"{size:,}" for size in fit.sizes])
+    if fit.k > 8:
+        sizes = f"{fit.sizes.min():,} to {fit.sizes.max():,}"
     found["result"] = (
         f"{counted(fit.k, 'cluster')} of {sizes} rows. The SSE is {number(fit.sse)}, with {space}."
     )

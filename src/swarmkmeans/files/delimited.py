@@ -56,9 +56,9 @@ def _unpack(path: Path) -> bytes:
 def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if not content:
         raise ValueError("the file is empty.")
+    size = 2**16 if content.isascii() else len(content)  # the one accent may be in the last row
     encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+        encoding or chardet.detect(content, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
     )
     if encoding is None:
         raise ValueError("this is neither text nor .xlsx, .parquet, .npy or .mat.")

@@ -146,7 +146,7 @@ def _read_matlab(path: Path, wanted: str | None) -> Grid:
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """The vectors and matrices of a MATLAB workspace, those in structs included."""
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name, value in variables.items():
         if isinstance(value, dict):
             arrays |= _arrays(value, f"{prefix}{name}.")

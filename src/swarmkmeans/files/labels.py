@@ -37,7 +37,7 @@ def write_labels(path: Path, data: Dataset, added: dict[str, np.ndarray]) -> Non
             values = table.numbers(name, data.missing)
             values = np.pad(values, (0, table.n_footer_rows), constant_values=np.nan)
             text = pa.array(values, from_pandas=True).cast(pa.string())
-            cells = pc.coalesce(text, cells.cast(pa.string()))
+            cells = pc.coalesce(text, pc.replace_substring(cells.cast(pa.string()), ",", "."))
         columns[free_name(name, taken) if name in added else name] = cells
     columns |= {name: _per_row(data, values) for name, values in added.items()}
     write_csv(path, pa.table(columns))

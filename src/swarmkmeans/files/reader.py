@@ -4,6 +4,7 @@ import re
 import unicodedata
 import zlib
 from pathlib import Path
+from typing import TypeAlias
 from zipfile import BadZipFile
 
 import numpy as np
@@ -19,7 +20,7 @@ from swarmkmeans.files.layout import Layout, Row, find_layout
 from swarmkmeans.files.numbers import decimal_mark, is_word
 from swarmkmeans.files.table import Table, counted
 
-Source = str | Path | pd.DataFrame | np.ndarray
+Source: TypeAlias = str | Path | pd.DataFrame | np.ndarray
 
 _DAMAGE = (
     BadZipFile,
