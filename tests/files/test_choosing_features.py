@@ -108,3 +108,13 @@ def test_a_misspelled_column_names_the_nearest():
 def test_an_unlabelled_row_of_sums_gets_no_cluster():
     X = abs(rng.normal(size=(N, 3)))
     np.testing.assert_array_equal(load_dataset(np.vstack([X, X.sum(axis=0)])).X, X)
+
+
+def test_a_value_that_looks_like_a_missing_code_is_pointed_out():
+    table = pd.DataFrame({"size": SIZE, "score": np.minimum(99, 98 + 2 * SIZE)})
+    table.loc[:2, "size"] = -999
+
+    (hint,) = (note for note in load_dataset(table).notes() if "--missing" in note)
+
+    assert hint.startswith("-999 stands far from all other values of size.")
+    assert "--missing" not in " ".join(load_dataset(table, missing="-999").notes())

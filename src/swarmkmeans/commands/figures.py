@@ -75,7 +75,7 @@ def silhouette_plot(fit: Fit, evidence: Evidence) -> Figure | None:
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.set(xlabel="rows, by cluster", ylabel="silhouette", ylim=(None, 1), xmargin=0.01)
     ax.grid(False, axis="x")
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 0.97))
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
     return figure
 
 

@@ -60,6 +60,11 @@ class Dataset:
             f"{listing(self.features)}.",
             *(f"Left out {listing(names)}: {reason}." for reason, names in by_reason.items()),
             *(f"No cluster for {reason}." for reason in self.rows_left_out),
+            *(
+                f"{code:g} stands far from all other values of {listing(names, 5)}. It was used as "
+                f"a measurement; if it means missing, give --missing={code:g}."
+                for code, names in roles.likely_missing_codes(self.X, self.features).items()
+            ),
         ]
 
 

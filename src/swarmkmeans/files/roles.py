@@ -1,6 +1,7 @@
 """Tell measurements from the numbers that name, count, date or classify the rows."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 import pyarrow as pa
@@ -33,6 +34,7 @@ _CALENDAR = {
     "day": (1, 31),
     "time|时间": (1e9, 2e12),
 }
+_MISSING_CODE = re.compile(r"-?9{2,6}(\.9+)?|-9|-[1-9]0{2,4}")
 _DATE_TEXT = re.compile(r"\d{1,4}([-/.:])\d{1,2}(\1|$).*|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}.*")
 
 
@@ -59,6 +61,17 @@ def why_not_a_feature(table: Table, name: str, values: np.ndarray) -> str | None
     if are_integers and (reason := _role_of_integers(table, name, values)):
         return reason
     return "constant" if low == high else None
+
+
+def likely_missing_codes(X: np.ndarray, names: list[str]) -> dict[float, list[str]]:
+    """Values such as -200 or 9999 that end a column's range, repeat, and stand far apart."""
+    found = defaultdict(list)
+    for name, values in zip(names, X[:: max(1, len(X) // 20_000)].T, strict=True):
+        for code in {values.min(), values.max()}:
+            rest = values[values != code] if _MISSING_CODE.fullmatch(f"{code:.15g}") else values
+            if 1 < len(rest) < len(values) - 1 and abs(rest - code).min() > 3 * rest.std() > 0:
+                found[float(code)].append(name)
+    return found
 
 
 def _role_of_integers(table: Table, name: str, values: np.ndarray) -> str | None:
