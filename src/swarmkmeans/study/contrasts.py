@@ -1,6 +1,6 @@
 """Paired comparisons of two methods, or two settings, over several problems at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -35,6 +35,11 @@ def by_problem(
     rows = {", ".join(key): group for key, group in groups.items()} | {"all": trials}
     cells = {name: [find(group) for group in rows.values()] for name, find in columns.items()}
     return pd.DataFrame(cells, index=pd.Index(list(rows), name="data"))
+
+
+def by_repeat(trials: pd.DataFrame, by: Sequence[str] = ("method",)) -> pd.DataFrame:
+    """Each repeat's mean over the problems. Unlike trials, these rows are independent."""
+    return trials.groupby([*by, "repeat"], sort=False).mean(numeric_only=True).reset_index()
 
 
 def _runs(trials: pd.DataFrame, column: str, by: str, level: Any) -> pd.DataFrame:

@@ -102,11 +102,19 @@ def not_testable(reason: str) -> Finding:
 
 
 def kindest(readings: Mapping[str, Finding]) -> Finding:
-    """Of several readings of an ambiguous claim, the first that does best; it names the reading."""
+    """The best verdict among several readings of an ambiguous claim.
+
+    Its evidence gives them all, or if there are many, the first with that verdict.
+    """
     order = [Verdict.REPRODUCED, Verdict.PARTLY, Verdict.INCONCLUSIVE, Verdict.NOT_REPRODUCED]
     name, best = min(readings.items(), key=lambda reading: order.index(reading[1].verdict))
     rule = f"{best.rule}, on the kindest of {len(readings)} readings"
-    return Finding(best.verdict, rule, f"{best.evidence} ({name})")
+    if len(readings) <= 4:
+        evidence = "; ".join(f"{each.evidence} ({name})" for name, each in readings.items())
+    else:
+        alike = sum(each.verdict is best.verdict for each in readings.values())
+        evidence = f"{best.evidence} ({name}; readings with this verdict: {alike})"
+    return Finding(best.verdict, rule, evidence)
 
 
 def combine(findings: Iterable[Finding]) -> Verdict:

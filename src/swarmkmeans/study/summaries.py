@@ -53,6 +53,11 @@ def summarise(
     return pd.DataFrame(cells, index=groups.size().index)
 
 
+def means(columns: Mapping[str, str]) -> dict[str, Statistic]:
+    """For `summarise`: the mean of each column, with its interval."""
+    return {heading: (column, intervals.mean) for heading, column in columns.items()}
+
+
 def beside(ours: pd.DataFrame, article: pd.DataFrame) -> pd.DataFrame:
     """Our table, with the article's value before each column that both have."""
     columns = {}
