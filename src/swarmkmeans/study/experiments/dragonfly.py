@@ -22,7 +22,7 @@ from swarmkmeans.study.trials import TIE
 def two_stage(
     optimizer: str = "dragonfly-article", n_agents: int = 40, n_iter: int = 150, **settings: float
 ) -> SwarmKMeans:
-    """The article's search and Lloyd run, with N(T + 1) evaluations whichever optimizer searches."""
+    """The article's search and Lloyd run, with N(T + 1) evaluations for any optimizer."""
     return SwarmKMeans(
         optimizer=get_optimizer(optimizer, n_agents=n_agents, n_iter=n_iter, **settings),
         max_evals=n_agents * (n_iter + 1),
