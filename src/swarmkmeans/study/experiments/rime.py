@@ -24,7 +24,7 @@ from swarmkmeans.study.cache import cached_map
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.intervals import Interval
 from swarmkmeans.study.published import claim
-from swarmkmeans.study.rules import Finding, Verdict
+from swarmkmeans.study.rules import Finding
 from swarmkmeans.study.summaries import Statistic, samples
 from swarmkmeans.study.trials import trial_seeds
 
@@ -95,10 +95,7 @@ def at_either_stage(
         stage: rule(intervals.change(a[column], b[column], paired=True))
         for stage, column in STAGES.items()
     }
-    order = [Verdict.REPRODUCED, Verdict.PARTLY, Verdict.INCONCLUSIVE, Verdict.NOT_REPRODUCED]
-    kinder = min(found.values(), key=lambda finding: order.index(finding.verdict))
-    evidence = ", ".join(f"{finding.evidence} {stage}" for stage, finding in found.items())
-    return rules.Finding(kinder.verdict, f"{kinder.rule} at either stage", evidence)
+    return rules.kindest(found)
 
 
 def groups(trials: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from numpy.random import Generator
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
@@ -25,7 +27,7 @@ from swarmkmeans.kernels.lloyd import lloyd
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.seeding import kmeans_plusplus
 from swarmkmeans.optimizers import get_optimizer
-from swarmkmeans.study import contrasts, intervals
+from swarmkmeans.study import contrasts, intervals, plots
 from swarmkmeans.study.datasets import SCALINGS, Dataset
 from swarmkmeans.study.published import claim
 from swarmkmeans.study.summaries import samples
@@ -168,7 +170,21 @@ def gains(
     return contrasts.by_problem(trials, columns)
 
 
-def against_default(trials: pd.DataFrame, column: str, setting: str, default: int) -> pd.DataFrame:
+def sizes_figure(pods: pd.DataFrame, lengths: pd.DataFrame) -> tuple[Figure, str]:
+    """The silhouette before Lloyd and after it, against N in `pods` and T in `lengths`."""
+    titles = [", ".join(trials.dataset.unique()) for trials in (pods, lengths)]
+    figure, axes = plots.panels([*titles, "", ""], columns=2, height=2.6, sharex="col")
+    stages = [("before", "search_silhouette"), ("after", "silhouette")]
+    sweeps = [(pods, "n_agents", 30, "whales N"), (lengths, "n_iter", 100, "iterations T")]
+    for ax, ((stage, column), sweep) in zip(axes, product(stages, sweeps), strict=True):
+        trials, setting, default, label = sweep
+        plots.sweep(ax, _against_default(trials, column, setting, default), setting, "change", "K")
+        ax.set(xlabel=label if stage == "after" else "", ylabel=f"silhouette {stage} Lloyd (%)")
+    plots.legend(figure)
+    return figure, "Change from the default N = 30 or T = 100, with 95% intervals."
+
+
+def _against_default(trials: pd.DataFrame, column: str, setting: str, default: int) -> pd.DataFrame:
     """The `change` of each repeat, in percent, from the same seed at the default; by K."""
     keys = [*contrasts.PROBLEM, "repeat"]
     base = trials[trials[setting] == default].set_index(keys)[column].rename("base")
