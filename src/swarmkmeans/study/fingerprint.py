@@ -46,16 +46,19 @@ def _digest(*parts: str | bytes | memoryview) -> str:
     return whole.hexdigest()
 
 
+def _sources(*parts: str) -> list[str]:
+    files = (path for part in parts for path in sorted((_PACKAGE / part).rglob("*.py")))
+    return [path.read_text(encoding="utf-8") for path in files]
+
+
 # Taken at import, so that it describes the code in memory even if the files change later.
 CORE = _digest(
-    *(
-        path.read_text(encoding="utf-8")
-        for part in _CORE
-        for path in sorted((_PACKAGE / part).rglob("*.py"))
-    ),
+    *_sources(*_CORE),
     *(version(library) for library in _LIBRARIES),
     *platform.python_version_tuple()[:2],
 )
+# What a remote worker must share with this process, for its results to belong under our keys.
+WHOLE = _digest(CORE, *_sources("study"))
 
 
 def array_digest(array: np.ndarray) -> str:

@@ -16,7 +16,8 @@ def number(value: float, spec: str = "") -> str:
     """A number for a reader: four significant digits, and no exponent at everyday sizes."""
     if math.isnan(value):
         return "n/a"
-    return format(value + 0, spec or (",.0f" if 1e4 <= abs(value) < 1e9 else ".4g"))
+    text = format(value, spec or (",.0f" if 1e4 <= abs(value) < 1e9 else ".4g"))
+    return text if text.strip("-0.%") else text.removeprefix("-")  # no "-0.00"
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,13 @@ def ratio(a: ArrayLike, b: ArrayLike, paired: bool = False) -> Interval:
 def change(a: ArrayLike, b: ArrayLike, paired: bool = False) -> Interval:
     """By how many percent mean(a) lies above mean(b); negate it for "percent lower"."""
     return 100 * (ratio(a, b, paired) - 1)
+
+
+def gap(sse: ArrayLike, best: float) -> np.ndarray:
+    """By how many percent each SSE lies above the best, which may be 0."""
+    sse = np.asarray(sse, dtype=float)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(sse == best, 0, 100 * (sse / best - 1))
 
 
 def bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Interval:

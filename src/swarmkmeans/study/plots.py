@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
 from swarmkmeans.cluster.scores import align_labels
@@ -81,7 +81,8 @@ def convergence(
     grid = np.union1d(early, np.quantile(costs, np.linspace(0, 1, _CURVE_POINTS), method="nearest"))
     curves: dict[Any, list[np.ndarray]] = {}
     for name, history, best in zip(trials[by], trials.history, trials.best_sse, strict=True):
-        values = 100 * (history["sse"] / best - 1) if y == "gap" else history[y]
+        values = intervals.gap(history["sse"], best) if y == "gap" else history[y]
+        values = np.where(np.isinf(values), np.nan, values)
         reached = np.searchsorted(history[x], grid, side="right")
         curves.setdefault(name, []).append(np.append(np.nan, values)[reached])
     bands(ax, grid, curves)
@@ -189,6 +190,16 @@ def gap_scale(ax: Axes, axis: str = "y", linear_up_to: float = 0.1) -> None:
     highest = getattr(ax.dataLim, f"{axis}max")
     top = 1.5 * max(highest, linear_up_to) if np.isfinite(highest) else None
     getattr(ax, f"set_{axis}lim")(-0.2 * linear_up_to, top)
+
+
+def log_scale(ax: Axes, axis: str = "y") -> None:
+    """A logarithmic axis with plain numbers that do not collide. Call it after drawing."""
+    getattr(ax, f"set_{axis}scale")("log")
+    ticks = getattr(ax, f"{axis}axis")
+    low, high = sorted(ticks.get_view_interval())
+    ticks.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 100 else (1,)))
+    ticks.set_major_formatter(FuncFormatter(lambda value, _: intervals.number(value)))
+    ticks.set_minor_formatter(NullFormatter())
 
 
 def series(names: Any) -> Iterator[tuple[Any, dict[str, Any], str]]:

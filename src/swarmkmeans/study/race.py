@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
+from swarmkmeans.cluster.memetic import MemeticKMeans
 from swarmkmeans.cluster.restarts import RestartKMeans
 from swarmkmeans.cluster.swarm import SwarmKMeans
 from swarmkmeans.optimizers import get_optimizer
@@ -39,7 +40,7 @@ def title(name: str) -> str:
 def swarms(
     optimizers: Iterable[str] | Mapping[str, str | Optimizer], passes: int
 ) -> dict[str, BaseEstimator]:
-    """Searches of `passes` evaluations each. Their final Lloyd run comes on top, in their favour."""
+    """Searches of `passes` evaluations each. Their final Lloyd run comes on top."""
     if not isinstance(optimizers, Mapping):
         optimizers = {title(name): name for name in optimizers}
     return {
@@ -52,15 +53,14 @@ def entrants(
     optimizers: Iterable[str] | Mapping[str, str | Optimizer], passes: int
 ) -> dict[str, BaseEstimator]:
     """The `swarms`, the `BASELINES` and MemeticKMeans, on a budget of `passes`."""
-    from swarmkmeans.study._standin import MemeticKMeans
-
     return swarms(optimizers, passes) | {
         RESTARTS: RestartKMeans(max_passes=passes),
         GREEDY_RESTARTS: RestartKMeans(init="greedy-k-means++", max_passes=passes),
         BEST_OF_TEN: RestartKMeans(n_init=10),
         ONCE: RestartKMeans(),
         RANDOM_ONCE: RestartKMeans(init="random"),
-        MEMETIC: MemeticKMeans(max_passes=passes),
+        # With so much effort, only the budget stops it.
+        MEMETIC: MemeticKMeans(effort=1e6, max_passes=passes),
     }
 
 

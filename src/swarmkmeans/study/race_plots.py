@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import scikit_posthocs
-import seaborn as sns
 from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 
@@ -33,6 +31,8 @@ def standings(*tables: tuple[str, pd.DataFrame]) -> tuple[Figure, str]:
 
 
 def gaps(trials: pd.DataFrame) -> tuple[Figure, str]:
+    import seaborn as sns  # slow to import, and only this figure needs it
+
     table = trials.pivot_table("gap", "method", "problem", sort=False).clip(lower=0)
     table = table.loc[table.mean(axis="columns").sort_values(kind="stable").index]
     figure, (ax,) = plots.panels(height=1.4 + 0.23 * len(table))
@@ -40,7 +40,7 @@ def gaps(trials: pd.DataFrame) -> tuple[Figure, str]:
     sns.heatmap(
         table,
         ax=ax,
-        cmap="cividis_r",
+        cmap="Blues",
         norm=SymLogNorm(0.1, vmin=0, vmax=100),
         annot=table.map(
             lambda gap: "0" if gap <= TIE else f"{gap:.{int(gap < 9.95) + (gap < 0.995)}f}"
@@ -60,6 +60,8 @@ def gaps(trials: pd.DataFrame) -> tuple[Figure, str]:
 
 
 def critical_difference(test: ranking.Friedman) -> tuple[Figure, str]:
+    import scikit_posthocs  # as slow as seaborn
+
     styles = looks(test.ranks.index)
     labels = _labels(test.ranks.index, "method")
     ranks = test.ranks.set_axis(labels)
@@ -89,7 +91,7 @@ def convergence(trials: pd.DataFrame, problems: Sequence[str] = ()) -> tuple[Fig
     figure, axes = plots.panels(problems, height=3.6 if len(problems) <= 3 else 3.0)
     for ax, problem in zip(axes, problems, strict=True):
         plots.convergence(ax, trials[trials.problem == problem])
-        ax.set_xscale("log")
+        plots.log_scale(ax, "x")
     plots.legend(figure, columns=4 if len(problems) > 1 else 3)
     return figure, (
         "The best SSE so far: the median run, in a band between the quartiles. "
@@ -107,7 +109,8 @@ def cost_to_reach(trials: pd.DataFrame, targets: Sequence[float] = (1, TIE)) -> 
             spent = costs[trials.method == name].to_numpy()
             reached = 100 * (spent[:, None] <= grid).mean(axis=0)
             ax.step(grid, reached, where="post", c=look["color"], ls=look["linestyle"], label=label)
-        ax.set(xscale="log", xlabel=plots.LABELS["passes"], ylim=(-2, 102))
+        plots.log_scale(ax, "x")
+        ax.set(xlabel=plots.LABELS["passes"], ylim=(-2, 102))
     axes[0].set_ylabel("runs that have got there (%)")
     plots.legend(figure)
     return figure, "The distribution of the cost to reach a target, over all problems and seeds."

@@ -65,7 +65,7 @@ def friedman(trials: pd.DataFrame) -> Friedman:
 def against(trials: pd.DataFrame, control: str) -> pd.DataFrame:
     """Each method against the `control`, best first: effect sizes, and Wilcoxon's test."""
     gaps, means = blocks(trials), by_repeat(trials)
-    others = [name for name in gaps.rank(axis="columns").mean().sort_values(kind="stable").index]
+    others = list(gaps.rank(axis="columns").mean().sort_values(kind="stable").index)
     others.remove(control)
     excess = gaps[others].sub(gaps[control], axis="index")
     p = holm([stats.wilcoxon(d).pvalue if d.any() else 1.0 for _, d in excess.items()])

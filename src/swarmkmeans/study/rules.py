@@ -65,7 +65,7 @@ def same_size(measured: Measured, reported: Reported, null: float = 0) -> Findin
     rule = f"within a third of {' to '.join(map(number, ends))}; partly if only the direction holds"
     size = between(x, low, high).verdict
     direction = (above if min(ends) > null else below)(x, null).verdict
-    if direction is Verdict.NOT_REPRODUCED:
+    if direction is Verdict.NOT_REPRODUCED or size is Verdict.REPRODUCED:
         return Finding(direction, rule, str(x))
     if size is Verdict.NOT_REPRODUCED and direction is Verdict.REPRODUCED:
         return Finding(Verdict.PARTLY, rule, str(x))

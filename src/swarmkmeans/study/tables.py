@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,15 @@ def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
         else:
             columns.append(cells.reset_index(drop=True))
     return pd.concat([column.map(_rounded) for column in columns], axis="columns")
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """A table that `as_numbers` made, by its first column, with its intervals and no marks."""
+    table = pd.read_csv(path, index_col=0).rename(columns=lambda name: name.removesuffix(TIMED))
+    for name in [name for name in table if f"{name}, low" in table]:
+        ends = table.pop(f"{name}, low"), table.pop(f"{name}, high")
+        table[name] = list(map(Interval, table[name], *ends))
+    return table
 
 
 def as_text(table: pd.DataFrame, formats: Mapping[str, str] | str = "") -> pd.DataFrame:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
-from swarmkmeans.cluster.restarts import RestartKMeans
+from swarmkmeans.cluster.memetic import MemeticKMeans
 from swarmkmeans.cluster.validation import check_choice, check_count
 from swarmkmeans.study.cache import cached, cached_map
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.fingerprint import array_digest
+from swarmkmeans.study.intervals import gap
 from swarmkmeans.study.published import published_optimum
 from swarmkmeans.study.trial import SCORES, Measure, final_step, partition_sse, run_block, seeder
 
@@ -91,10 +92,10 @@ def fit(data: Dataset, method: Method, seed: int = 0) -> Any:
 
 
 def best_known(data: Dataset) -> tuple[float, str]:
-    """The SSE that gaps are measured from: a published one, or what a long search finds."""
+    """The SSE that gaps are measured from: a published one, or what MemeticKMeans finds."""
     if published := published_optimum(data):
         return published, "published"
-    return cached(_long_search, data.X, data.k), "best found"
+    return cached(_memetic_sse, data.X, data.k), "best found"
 
 
 def trial_seeds(data: Dataset, repeats: int, seed: int) -> list[int]:
@@ -108,10 +109,8 @@ def _fit(X: np.ndarray, model: BaseEstimator) -> BaseEstimator:
     return model.fit(X)
 
 
-def _long_search(X: np.ndarray, k: int) -> float:
-    model = RestartKMeans(
-        k, init="greedy-k-means++", n_init=20 if X.size < 2e5 else 1, random_state=0
-    )
+def _memetic_sse(X: np.ndarray, k: int) -> float:
+    model = MemeticKMeans(k, random_state=0)
     return partition_sse(X, model.fit_predict(X))
 
 
@@ -128,7 +127,9 @@ def _for(data: Dataset, method: Method) -> BaseEstimator:
 
 def _combinations(over: Grid | None) -> Sequence[Mapping[str, Any]]:
     if isinstance(over, Mapping):
-        return [dict(zip(over, values, strict=True)) for values in product(*over.values())]
+        over = [dict(zip(over, values, strict=True)) for values in product(*over.values())]
+    if any(name.endswith("n_clusters") for settings in over or () for name in settings):
+        raise ValueError("K belongs to the data set: sweep it with a list of `data.with_k(k)`.")
     return over or [{}]
 
 
@@ -144,7 +145,7 @@ def _with_gaps(data: Dataset, trials: pd.DataFrame) -> pd.DataFrame:
     if reference != "published" and lowest < best:
         best = lowest
     gaps = {
-        name: (100 * (trials[column] / best - 1)).mask(trials[column] == best, 0).round(9) + 0
+        name: gap(trials[column], best).round(9) + 0
         for name, column in [("gap", "sse"), ("search_gap", "search_sse")]
     }
     return trials.assign(**gaps, best_sse=best, reference=reference)

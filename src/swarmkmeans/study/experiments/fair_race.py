@@ -1,11 +1,13 @@
 """The problems of the fair race, and its two side experiments."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Self
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.pipeline import Pipeline
 
 from swarmkmeans.optimizers import get_optimizer
 from swarmkmeans.study import datasets, intervals, plots, race, synthetic
@@ -30,38 +32,46 @@ def problems(seed: int) -> list[Dataset]:
     ]
 
 
-def shifted(data: Dataset, shifts: Sequence[float]) -> list[Dataset]:
-    """The same rows with their mean moved to each shift, in every feature."""
-    centred = data.X - data.X.mean(axis=0)
-    return [replace(data, name=f"shift {shift:g}", X=centred + shift) for shift in shifts]
+class Shift(TransformerMixin, BaseEstimator):
+    """Moves the data's mean to `offset` in every feature; as a step, it leaves the seeds alone."""
+
+    def __init__(self, offset: float = 0.0) -> None:
+        self.offset = offset
+
+    def fit(self, X: np.ndarray, y: None = None) -> Self:
+        self.mean_ = X.mean(axis=0)
+        return self
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        return X - self.mean_ + self.offset
+
+
+def with_shift(methods: dict[str, BaseEstimator]) -> dict[str, Pipeline]:
+    return {name: Pipeline([("shift", Shift()), ("swarm", m)]) for name, m in methods.items()}
 
 
 def origin_table(trials: pd.DataFrame) -> pd.DataFrame:
-    """The gap before Lloyd at the first and the last shift, and how much the shift adds."""
-    gaps = samples(trials, "search_gap", ["method", "coordinates", "dataset"])
-    near, far = trials.dataset.iloc[[0, -1]]
-    rows = {
-        name: {
-            "gap at the origin (%)": intervals.mean(gaps[name, "data", near]),
-            "added by the shift": intervals.difference(
-                gaps[name, "data", far], gaps[name, "data", near]
-            ),
-            "added in the unit box": intervals.difference(
-                gaps[name, "unit", far], gaps[name, "unit", near]
-            ),
+    """The SSE before Lloyd at the largest offset, as a multiple of that at the smallest."""
+    sse = samples(trials, "search_sse", ["method", "coordinates", "offset"])
+    near, far = trials.offset.min(), trials.offset.max()
+    columns = {
+        heading: {
+            name: intervals.ratio(sse[name, box, far], sse[name, box, near], paired=True)
+            for name in trials.method.unique()
         }
-        for name in trials.method.unique()
+        for box, heading in [("data", "in the data's coordinates"), ("unit", "in the unit box")]
     }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+    return pd.DataFrame(columns).rename_axis("method")
 
 
 def origin_figure(table: pd.DataFrame) -> tuple[Figure, str]:
-    titles = ["Searching the data's own coordinates", "Searching the unit box (the default)"]
-    figure, axes = plots.panels(titles, height=1 + 0.2 * len(table), sharex=True, sharey=True)
-    for ax, column in zip(axes, ["added by the shift", "added in the unit box"], strict=True):
-        ax.axvline(0, color="0.4", linewidth=0.8)
-        plots.estimates(ax, table[column], "gap before Lloyd added by the shift (points)")
-    return figure, "What moving the data away from the origin costs, with 95% intervals."
+    titles = [f"Searching {heading}" for heading in table]
+    figure, axes = plots.panels(titles, height=1 + 0.18 * len(table), sharex=True, sharey=True)
+    for ax, heading in zip(axes, table, strict=True):
+        ax.axvline(1, color="0.4", linewidth=0.8)
+        plots.estimates(ax, table[heading], "SSE before Lloyd, shifted ÷ centred")
+    plots.log_scale(axes[0], "x")
+    return figure, "A method that ignores the origin lies on the line. Bars are 95% intervals."
 
 
 def bes_variants(passes: int) -> dict[str, BaseEstimator]:
