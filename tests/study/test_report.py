@@ -2,6 +2,8 @@ import shutil
 import subprocess
 import warnings
 
+import nbclient
+import nbformat
 import pandas as pd
 import pytest
 
@@ -121,3 +123,22 @@ def test_a_rerun_does_not_mix_with_old_files_or_touch_another_notebooks(report):
     saved = pd.read_csv(report.folder / "trials" / left[0])
     assert {"seed", "sse", "seconds (timed)"} <= set(saved)
     assert "history" not in saved
+
+
+def test_run_by_hand_a_notebook_shows_its_answer_first_and_no_progress_bar(
+    computed, monkeypatch, tmp_path
+):
+    monkeypatch.delenv("SWARMKMEANS_PROGRESS")
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    cells = [
+        "from swarmkmeans.study import Report, cached_map\nreport = Report('a', 0, quick=True)",
+        "(size,) = cached_map(abs, [(-7,)])",
+        "report.answer(f'It is {size}.')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbclient.execute(notebook, cwd=tmp_path)
+    top, *below = ([out["data"]["text/html"] for out in cell.outputs] for cell in notebook.cells)
+
+    assert "quick run" in top[0]
+    assert "It is 7." in top[1]
+    assert below == [[""], []]

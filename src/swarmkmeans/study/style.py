@@ -11,6 +11,7 @@ from typing import Any
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from PIL import Image
 
 from swarmkmeans.files.atomic import atomic_file
 
@@ -106,7 +107,16 @@ def save_figure(figure: Figure, stem: Path) -> Path:
         path = stem.with_name(f"{stem.name}.{kind}")
         with atomic_file(path) as draft:
             figure.savefig(draft, dpi=120 if kind == "png" else 200, metadata=metadata)
+            if kind == "png":  # a palette makes it a third of the size
+                _with_palette(draft)
     return path
+
+
+def _with_palette(png: Path) -> None:
+    with Image.open(png) as image:
+        pixels, dpi = image.convert("RGB"), image.info["dpi"]
+    # Rare colours, such as a thin line's, survive this method; the default drops them.
+    pixels.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, dpi=dpi)
 
 
 def _family_colour(name: str) -> str | None:
