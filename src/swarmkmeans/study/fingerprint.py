@@ -29,7 +29,12 @@ import pandas as pd
 _PACKAGE = Path(__file__).resolve().parents[1]
 _CORE = ("search", "optimizers", "kernels", "cluster")
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "pandas")
-_INSTALLED = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+# Libraries may also come through PYTHONPATH or a .pth file, as with a cluster's modules.
+_INSTALLED = [
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+    *(folder for folder in sys.path if folder and any(Path(folder).glob("*.dist-info"))),
+]
 
 # Python's own notes on a class: they say where it stands or what was asked of it, not what it does.
 _BOOKKEEPING = {
