@@ -24,8 +24,8 @@ CHECKS = [
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
-    ["pytest", "-q", "-n", "auto", "--maxprocesses", "4", "-m", "not installed"],
-    ["pytest", "-q", "-m", "installed"],
+    ["pytest", "-q", "--tb=short", "-n", "auto", "--maxprocesses", "4", "-m", "not installed"],
+    ["pytest", "-q", "--tb=short", "-m", "installed"],
 ]
 
 

@@ -61,7 +61,7 @@ class Execution:
                 record_timing=False,
             )
         except papermill.PapermillExecutionError as error:
-            raise self._failure(f"{error.ename}: {error.evalue}") from error
+            raise self._failure(f"{error.ename}: {error.evalue}".removesuffix(": ")) from error
         except DeadKernelError as error:
             raise self._failure("Python ended early, or ran out of memory") from error
         finally:
