@@ -28,6 +28,7 @@ dependencies:
   - numpy>=2
   - pandas>=3
   - papermill>=2.7
+  - pillow>=10
   - platformdirs>=4
   - pooch>=1.8
   - pyarrow>=22

@@ -8,6 +8,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -116,7 +117,15 @@ def _with_palette(png: Path) -> None:
     with Image.open(png) as image:
         pixels, dpi = image.convert("RGB"), image.info["dpi"]
     # Rare colours, such as a thin line's, survive this method; the default drops them.
-    pixels.quantize(method=Image.Quantize.MAXCOVERAGE).save(png, dpi=dpi)
+    indexed = pixels.quantize(method=Image.Quantize.MAXCOVERAGE)
+    # Each entry takes the commonest colour that it stands for, so that flat areas keep their tint.
+    rgb = np.asarray(pixels).reshape(-1, 3)
+    _, first, counts = np.unique(rgb @ [1, 2**8, 2**16], return_index=True, return_counts=True)
+    examples = first[counts.argsort(kind="stable")]
+    palette = np.zeros((256, 3), np.uint8)
+    palette[np.asarray(indexed).ravel()[examples]] = rgb[examples]
+    indexed.putpalette(palette.tobytes())
+    indexed.save(png, dpi=dpi)
 
 
 def _family_colour(name: str) -> str | None:
