@@ -35,7 +35,7 @@ def write_answer(report: Report, trials: pd.DataFrame, optimizers: Mapping[str, 
     results = ranking.against(trials, race.RESTARTS).result[list(optimizers)]
     outcomes = {"better": "Better than", "worse": "Worse than", "undecided": "Not told apart from"}
     lines = [
-        f"Lowest mean gap, to within {TIE} points: {', '.join(leaders)} ({gaps.min():.2f}%).",
+        f"Lowest mean gap, to within {TIE} points: {'; '.join(leaders)} ({gaps.min():.2f}%).",
         *(
             f"{words} {race.RESTARTS} of equal cost: {', '.join(results.index[results == result])}."
             for result, words in outcomes.items()
