@@ -24,7 +24,7 @@ def _mathml(tex: str, display: bool = True) -> str:
         "<mo>(&#x02016;|&#x0002F;)", r'<mo stretchy="false" lspace="0" rspace="0">\1', mathml
     )
     mathml = re.sub(
-        "<mi>(sin|cos|exp|log|ln)</mi>", r'<mo lspace=".17em" rspace=".1em">\1</mo>', mathml
+        "<mi>(sin|cos|tanh?|exp|log|ln)</mi>", r'<mo lspace=".17em" rspace=".1em">\1</mo>', mathml
     )
     # latex2mathml leaves the content of \text{} unescaped.
     return re.sub(r"(?<=<mtext>).*?(?=</mtext>)", lambda m: m[0].replace("<", "&lt;"), mathml)
@@ -59,6 +59,11 @@ class Page:
     @property
     def title(self) -> str:
         return next((text for _, text in self._headings("h1")), self.name)
+
+    @property
+    def answer(self) -> Markup:
+        """The box that `Report.answer` filled in."""
+        return next((html for _, html in self.blocks if "<b>Answer.</b>" in html), Markup())
 
     @property
     def sections(self) -> list[tuple[str, str]]:
