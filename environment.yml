@@ -51,6 +51,7 @@ dependencies:
   - hypothesis>=6.100
   - mypy>=1.15
   - openpyxl>=3.1
+  - packaging>=24
   - psutil>=6
   - pytest>=8
   - pytest-xdist>=3.6

@@ -58,6 +58,15 @@ def means(columns: Mapping[str, str]) -> dict[str, Statistic]:
     return {heading: (column, intervals.mean) for heading, column in columns.items()}
 
 
+def widen(table: pd.DataFrame) -> pd.DataFrame:
+    """The last level of the index as columns, keeping the order of appearance.
+
+    In pandas 3.0, `unstack(sort=False)` can put values in the wrong rows.
+    """
+    rows, names = table.index.droplevel(-1).unique(), table.index.unique(-1)
+    return table.unstack().reindex(rows, columns=pd.MultiIndex.from_product([table.columns, names]))
+
+
 def beside(ours: pd.DataFrame, article: pd.DataFrame) -> pd.DataFrame:
     """Our table, with the article's value before each column that both have."""
     columns = {}
