@@ -17,7 +17,7 @@ from sklearn import datasets
 from sklearn.preprocessing import scale
 
 from swarmkmeans import MemeticKMeans
-from swarmkmeans.cluster.memetic import descent, evolve, moves, population
+from swarmkmeans.cluster.memetic import descent, evolve, moves
 
 INSTANCES = [
     (scale(datasets.load_wine().data), 25),

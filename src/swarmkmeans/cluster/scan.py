@@ -11,8 +11,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.mixture import GaussianMixture
 
 from swarmkmeans.cluster.memetic import MemeticKMeans
-from swarmkmeans.cluster.scores import silhouettes
-from swarmkmeans.cluster.started import weighted_means
+from swarmkmeans.cluster.scores import partition_sse, silhouettes
 from swarmkmeans.cluster.validation import (
     Seed,
     check_choice,
@@ -121,21 +120,10 @@ def scan_k(
     if template.get_params().get("random_state", 0) is None:
         template.set_params(random_state=seed)
     models = {K: clone(template).set_params(n_clusters=K).fit(X) for K in ks.tolist()}
-    sse = [_sse(X, model) for model in models.values()]
+    # In the data's own space, since some estimators' `inertia_` is measured in another.
+    sse = [partition_sse(X, model.labels_) for model in models.values()]
     labels = [model.labels_[sample] for model in models.values()]
     return KScan(ks, np.array(sse), silhouettes(X[sample], labels), models)
-
-
-def _sse(X: np.ndarray, model: BaseEstimator) -> float:
-    """In the data's own space, since some estimators' `inertia_` is measured in another."""
-    labels = model.labels_
-    centres = np.zeros((labels.max() + 1, X.shape[1]))
-    centres = weighted_means(X, np.ones(len(X)), labels, centres)
-    total = 0.0
-    for first in range(0, len(X), 4096):
-        offsets = X[first : first + 4096] - centres[labels[first : first + 4096]]
-        total += np.einsum("ij,ij", offsets, offsets)
-    return float(total)
 
 
 def _ward_index(X: np.ndarray, ks: np.ndarray) -> np.ndarray:

@@ -7,7 +7,23 @@ from sklearn import metrics
 from sklearn.metrics.cluster import contingency_matrix
 
 from swarmkmeans.cluster.validation import Seed, check_data, check_rng
-from swarmkmeans.kernels.assign import nearest, squared_distances
+from swarmkmeans.kernels.assign import cluster_sums, nearest, squared_distances
+
+_BLOCK_ROWS = 2**12  # keeps temporary arrays small on a million rows
+
+
+def cluster_means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The mean of each cluster, for labels 0, 1, ... with none skipped."""
+    sums, mass = cluster_sums(X, np.ones(len(X)), labels, int(labels.max()) + 1)
+    return sums / mass[:, None]
+
+
+def partition_sse(X: np.ndarray, labels: np.ndarray) -> float:
+    """The SSE of any labelling, independent of what its estimator claims."""
+    labels = np.unique(labels, return_inverse=True)[1]
+    means = cluster_means(X, labels)
+    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(X), _BLOCK_ROWS))
+    return float(sum(np.square(X[rows] - means[labels[rows]]).sum() for rows in blocks))
 
 
 def matched_accuracy(classes: ArrayLike, labels: ArrayLike) -> float:

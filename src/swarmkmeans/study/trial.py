@@ -13,12 +13,11 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from swarmkmeans.cluster import scores
-from swarmkmeans.kernels.assign import cluster_sums
+from swarmkmeans.cluster.scores import cluster_means, partition_sse
 from swarmkmeans.study.datasets import Dataset
 
 Measure = Callable[[Any, Dataset], Mapping[str, Any]]
 
-_BLOCK_ROWS = 2**14  # keeps temporary arrays small on a million rows
 _ATTRIBUTES = {
     "inertia": "inertia_",
     "search_sse": "search_inertia_",
@@ -26,20 +25,6 @@ _ATTRIBUTES = {
     "evals": "n_evals_",
     "lloyd_iterations": "n_iter_",
 }
-
-
-def cluster_means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The mean of each cluster, for labels 0, 1, ... with none skipped."""
-    sums, mass = cluster_sums(X, np.ones(len(X)), labels, int(labels.max()) + 1)
-    return sums / mass[:, None]
-
-
-def partition_sse(X: np.ndarray, labels: np.ndarray) -> float:
-    """The SSE of any labelling, independent of what its estimator claims."""
-    labels = np.unique(labels, return_inverse=True)[1]
-    means = cluster_means(X, labels)
-    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(X), _BLOCK_ROWS))
-    return float(sum(np.square(X[rows] - means[labels[rows]]).sum() for rows in blocks))
 
 
 def _centroid_index(data: Dataset, labels: np.ndarray) -> float:

@@ -9,13 +9,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from swarmkmeans.cluster.memetic import MemeticKMeans
+from swarmkmeans.cluster.scores import partition_sse
 from swarmkmeans.cluster.validation import check_choice, check_count
 from swarmkmeans.study.cache import cached, cached_map
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.fingerprint import array_digest
 from swarmkmeans.study.intervals import gap
 from swarmkmeans.study.published import published_optimum
-from swarmkmeans.study.trial import SCORES, Measure, final_step, partition_sse, run_block, seeder
+from swarmkmeans.study.trial import SCORES, Measure, final_step, run_block, seeder
 
 Method: TypeAlias = BaseEstimator | Callable[[Dataset], BaseEstimator]
 Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]

@@ -9,13 +9,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from sklearn.pipeline import Pipeline
 
+from swarmkmeans.cluster.scores import partition_sse
 from swarmkmeans.cluster.swarm import SwarmKMeans
 from swarmkmeans.optimizers import get_optimizer
 from swarmkmeans.study import intervals, plots, synthetic
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.intervals import Interval
 from swarmkmeans.study.summaries import samples
-from swarmkmeans.study.trial import final_step, partition_sse
+from swarmkmeans.study.trial import final_step
 from swarmkmeans.study.trials import TIE
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy.cluster.vq import kmeans2
 
+from swarmkmeans.cluster.scores import partition_sse
 from swarmkmeans.cluster.swarm import SwarmKMeans
 from swarmkmeans.kernels.lloyd import lloyd
 from swarmkmeans.kernels.rows import Rows
@@ -17,7 +18,6 @@ from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.experiments.dragonfly import at_optimum, trace
 from swarmkmeans.study.intervals import Interval
 from swarmkmeans.study.style import colour
-from swarmkmeans.study.trial import partition_sse
 
 EARLY = 24  # iterations: the fewest that are "dozens"
 LATE = 30  # iterations: the last fifth of the article's run

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
-from swarmkmeans.cluster.scores import centroid_index
+from swarmkmeans.cluster.scores import centroid_index, cluster_means
 from swarmkmeans.study import synthetic
 from swarmkmeans.study.datasets import Dataset
-from swarmkmeans.study.trial import cluster_means, seeder
+from swarmkmeans.study.trial import seeder
 
 K = 10
 

@@ -18,7 +18,7 @@ from sklearn.pipeline import Pipeline
 from swarmkmeans.cluster.base import CentreClusterer
 from swarmkmeans.cluster.fitness import silhouette_fitness
 from swarmkmeans.cluster.restarts import RestartKMeans
-from swarmkmeans.cluster.scores import matched_accuracy
+from swarmkmeans.cluster.scores import cluster_means, matched_accuracy
 from swarmkmeans.cluster.swarm import SwarmKMeans
 from swarmkmeans.cluster.units import original_centres
 from swarmkmeans.cluster.validation import Seed, check_count
@@ -31,7 +31,6 @@ from swarmkmeans.study import contrasts, intervals, plots
 from swarmkmeans.study.datasets import SCALINGS, Dataset
 from swarmkmeans.study.published import claim
 from swarmkmeans.study.summaries import samples
-from swarmkmeans.study.trial import cluster_means
 
 NAME = "WOA-K-means++"
 BUDGET = 3000  # 30 whales for 100 iterations
@@ -75,6 +74,7 @@ def fluctuation(trials: pd.DataFrame, runs: int) -> pd.DataFrame:
 
 def components(data: Dataset, count: int) -> Dataset:
     X = PCA(count, svd_solver="covariance_eigh").fit_transform(data.X)
+    X = X.round(4) + 0  # seeds follow the bytes of the data, whose last bits depend on the BLAS
     return replace(data, name=f"{data.name}, PCA to {count}", X=X, features=())
 
 
