@@ -53,20 +53,20 @@ def _may_gain(w: float, share_a: float, d_a: float, share_b: float, d_b: float) 
 def _try_move(
     X: ndarray, weights: ndarray, state: State, i: int, distances: ndarray, lane: int
 ) -> bool:
-    ledger, centres, w, a = state.ledger, state.centres, weights[i], np.intp(state.labels[i])
-    b, cheapest = a, np.inf
+    ledger, centres, w, a = state.ledger, state.centres, weights[i], state.labels[i]
+    b, cheapest = -1, np.inf
     for k in range(len(centres)):
         mass = ledger[k, MASS]
         if mass * distances[k, lane] < cheapest * (mass + w) and k != a:
             b, cheapest = k, mass * distances[k, lane] / (mass + w)
-    if ledger[a, COUNT] < 2 or cheapest * (1 - w / ledger[a, MASS]) >= distances[a, lane]:
+    if b < 0 or ledger[a, COUNT] < 2 or cheapest * (1 - w / ledger[a, MASS]) >= distances[a, lane]:
         return False
     # Earlier moves in this tile may have shifted the two centres since they were surveyed.
     d_a, d_b = np.sqrt(row_distance(X[i], centres[a])), np.sqrt(row_distance(X[i], centres[b]))
     if not _may_gain(w, 1 / ledger[a, MASS], d_a, 1 / ledger[b, MASS], d_b):
         return False
     transfer(X, weights, state, ledger, i, b)
-    centre_on_mean(state, a)
+    centre_on_mean(state, np.intp(a))
     centre_on_mean(state, b)
     state.upper[i], state.lower[i] = d_b, 0.0
     return True

@@ -41,8 +41,8 @@ def inherit(parent: State, centres: ndarray) -> State:
         extra[a] -= step[heirs[a]]  # that much is added with the next assignment
     labels, upper = np.empty_like(parent.labels), np.empty_like(parent.upper)
     for i in range(len(labels)):
-        a = np.intp(np.uint32(parent.labels[i]))
-        labels[i], upper[i] = heirs[a], parent.upper[i] + extra[a]
+        own = np.uint32(parent.labels[i])
+        labels[i], upper[i] = heirs[own], parent.upper[i] + extra[own]
     return State(centres, ledger, step, labels, upper, parent.lower.copy())
 
 
@@ -52,46 +52,64 @@ def merge(state: State, n_clusters: int) -> ndarray:
 
     Returns their means. Survivors keep their places where they can.
     """
-    means = state.centres.copy()
-    n_left, n_features = means.shape
-    mass, cost, partner = np.zeros(n_left), np.zeros(n_left), np.empty(n_left, np.intp)
+    n_left, n_features = state.centres.shape
+    means = np.empty((n_features, n_left))  # transposed, so that loops over clusters vectorise
+    mass, cost, scratch = np.zeros(n_left), np.zeros(n_left), np.zeros(n_left)
+    partner = np.empty(n_left, np.intp)
     for a in range(n_left):
-        if state.ledger[a, COUNT] > 0 and state.ledger[a, MASS] > 0:
-            mass[a] = state.ledger[a, MASS]
-            for j in range(n_features):
-                means[a, j] += state.ledger[a, j] / mass[a]
+        entry = state.ledger[a]
+        mass[a] = entry[MASS] if entry[COUNT] > 0 and entry[MASS] > 0 else 0.0
+        for j in range(n_features):
+            means[j, a] = state.centres[a, j] + (entry[j] / mass[a] if mass[a] else 0.0)
     for a in range(n_left):
-        partner[a], cost[a] = _cheapest_partner(means, mass, a, n_left)
+        partner[a], cost[a] = _cheapest_partner(means, mass, a, scratch)
     while n_left > n_clusters:
-        a = 0
-        for other in range(n_left):
-            if cost[other] < cost[a]:
-                a = other
+        a = _argmin(cost[:n_left])
         a, b = min(a, partner[a]), max(a, partner[a])
         n_left -= 1
         share = mass[b] / (mass[a] + mass[b]) if mass[b] > 0 else 0.0
         for j in range(n_features):
-            means[a, j] += share * (means[b, j] - means[a, j])
-            means[b, j] = means[n_left, j]
+            means[j, a] += share * (means[j, b] - means[j, a])
+            means[j, b] = means[j, n_left]
         mass[a] += mass[b]
         mass[b], cost[b], partner[b] = mass[n_left], cost[n_left], partner[n_left]
         # A merged cluster is never a cheaper partner than its parts were, so only these change.
-        for other in range(n_left):
-            if other == a or partner[other] == a or partner[other] == b:
-                partner[other], cost[other] = _cheapest_partner(means, mass, other, n_left)
-            elif partner[other] == n_left:
-                partner[other] = b
-    return means[:n_clusters]
+        for c in range(n_left):
+            if c == a or partner[c] == a or partner[c] == b:
+                partner[c], cost[c] = _cheapest_partner(means, mass, c, scratch[:n_left])
+            elif partner[c] == n_left:
+                partner[c] = b
+    centres = np.empty((n_clusters, n_features))
+    for a in range(n_clusters):
+        for j in range(n_features):
+            centres[a, j] = means[j, a]
+    return centres
 
 
 @inner
-def _cheapest_partner(means: ndarray, mass: ndarray, a: int, n_left: int) -> tuple[int, float]:
-    partner, cheapest = a, np.inf
-    for b in range(n_left):
-        product, both = mass[a] * mass[b] * row_distance(means[a], means[b]), mass[a] + mass[b]
-        if (product < cheapest * both or product == 0) and b != a:
-            partner, cheapest = b, product / both if product else 0.0
-    return partner, cheapest
+def _cheapest_partner(means: ndarray, mass: ndarray, a: int, costs: ndarray) -> tuple[int, float]:
+    costs.fill(0.0)
+    for j in range(len(means)):
+        column, own = means[j], means[j, a]
+        for b in range(len(costs)):
+            costs[b] += (column[b] - own) * (column[b] - own)
+    weight = mass[a]
+    for b in range(len(costs)):
+        # An empty cluster joins any other for nothing, so it need not be anyone's choice.
+        costs[b] = costs[b] * weight * (mass[b] / (mass[b] + weight)) if mass[b] else np.inf
+    costs[a] = np.inf
+    b = _argmin(costs)
+    return b, costs[b]
+
+
+@inner
+def _argmin(values: ndarray) -> int:
+    """np.argmin, which compiles slowly for the sake of NaN."""
+    index, lowest = 0, np.inf
+    for i in range(len(values)):
+        if values[i] < lowest:
+            index, lowest = i, values[i]
+    return index
 
 
 @kernel

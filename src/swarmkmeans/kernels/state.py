@@ -73,10 +73,11 @@ def centre_on_mean(state: State, k: int) -> None:
     if entry[COUNT] > 0 and entry[MASS] > 0:
         moved, share = 0.0, 1 / entry[MASS]
         for j in range(len(centre)):
-            centre[j] += entry[j] * share
-            moved += (entry[j] * share) ** 2
-            entry[j] = 0.0
-        entry[SSE] -= entry[MASS] * moved
+            mean = centre[j] + entry[j] * share
+            move, centre[j] = mean - centre[j], mean  # as rounded, which far out is not as meant
+            entry[SSE] += move * (entry[MASS] * move - 2 * entry[j])
+            entry[j] -= entry[MASS] * move
+            moved += move * move
         state.step[k] += np.sqrt(moved)
 
 

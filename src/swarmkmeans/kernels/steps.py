@@ -131,8 +131,8 @@ def _loosen(
     """Update the rows' bounds by the triangle inequality, and list those whose bounds overlap."""
     labels, upper, lower = state.labels, state.upper, state.lower
     if labels[start] < 0:
-        for i in range(start, stop):
-            doubtful[n_doubtful + i - start] = i
+        for row in range(start, stop):
+            doubtful[n_doubtful + row - start] = row
         return n_doubtful + stop - start
     for row in range(start, stop):
         i = np.uintp(row)  # unsigned indices skip numba's wrap-around test

@@ -41,7 +41,9 @@ class Descent:
 
     def run(self, max_passes: float, deadline: float) -> Solution | None:
         """Merge any surplus of centres; then Lloyd's steps, and Hartigan's when those stop."""
-        self.work += pass_work(self.rows, 0) / 2  # copying and measuring the state
+        # Copying and measuring the state; matching and merging its centres, pair by pair.
+        self.work += pass_work(self.rows, 0) / 2
+        self.work += len(self.state.centres) ** 2 * (4 + self.rows.X.shape[1] / 3)
         if len(self.state.centres) > self.n_clusters:
             self._lloyd(SETTLING_STEPS, math.inf, max_passes - 1, deadline)
             self.state = inherit(self.state, merge(self.state, self.n_clusters))

@@ -14,6 +14,7 @@ from swarmkmeans.kernels.steps import move_centres
 
 PATIENCE = 25  # children without progress, per cluster
 WORK_PER_CLUSTER, WORK_IN_PASSES = 3e7, 250  # small data gets the first, large data the second
+MANY_CLUSTERS = 50  # beyond this, each further cluster adds less to the work allowed
 CHILD_PASSES = 12  # the least that a child needs: seeding, one assignment, a merge, another
 
 
@@ -36,9 +37,8 @@ def evolve(
 
     # Larger levels get less patience: they mostly confirm what the smallest has found.
     patience = effort * PATIENCE * (n_clusters + 2) * len(levels[0].rows)
-    max_work = effort * (
-        WORK_PER_CLUSTER * n_clusters + WORK_IN_PASSES * pass_work(rows, n_clusters)
-    )
+    size = min(n_clusters, (MANY_CLUSTERS * n_clusters) ** 0.5)
+    max_work = effort * (WORK_PER_CLUSTER * size + WORK_IN_PASSES * pass_work(rows, n_clusters))
     while True:
         passes_left = max_passes - progress.passes
         out_of_budget = perf_counter() > deadline or passes_left < CHILD_PASSES

@@ -13,6 +13,7 @@ from swarmkmeans.kernels.threads import in_threads
 SIZE = 8
 SAME = 1e-9  # relative difference in SSE below which two solutions count as one
 PROGRESS = 1e-6  # relative gain below which the search counts as standing still
+RESTART = 2  # children without progress, per cluster, after which the members are replaced
 SEEDING_TRIALS = 2
 BROOD, BROOD_WORK = 4, 700_000  # children made at once, if each is work enough to repay a thread
 
@@ -52,7 +53,7 @@ class Population:
             self._stuck += 1
             if child:
                 self._admit(child, parent)
-        if self._stuck > 50 + 10 * self.n_clusters:
+        if self._stuck > RESTART * (self.n_clusters + 5):
             self._restart()
         return sum(descent.passes for descent, _ in brood)
 

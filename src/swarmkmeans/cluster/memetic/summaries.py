@@ -17,8 +17,6 @@ CELL_SIDES = 2.0 ** np.arange(-6, -0.9, 0.5)  # in cluster radii; wider cells wo
 
 def without_repeats(rows: Rows) -> Rows:
     """The same SSE from fewer rows, if many are equal."""
-    if len(rows) < 1000:
-        return rows
     cells, count = grid_cells(rows.X, np.zeros(rows.X.shape[1]), 0.0, most := len(rows) * 2 // 3)
     if count > most:
         return rows
