@@ -27,8 +27,16 @@ INSTANCES = [
     (np.random.default_rng(0).random((1500, 2)), 60),
     (np.random.default_rng(0).lognormal(size=(800, 5)), 40),
     (blobs(2000, 3, 30, 1.5), 45),
-    (datasets.load_sample_image("flower.jpg").reshape(-1, 3)[::8] / 255, 32),
 ]
+LARGE = [(blobs(100_000, 3, 30, 2.5), 20)]
+TAILS = [(np.random.default_rng(seed).standard_t(2, (1000, 5)), 15) for seed in range(4)]
+# A column each: the instances, and the effort.
+TRIALS = {
+    "short": (INSTANCES, 0.03),
+    "long": (INSTANCES, 0.3),
+    "heavy tails": (TAILS, 0.1),
+    "large": (LARGE, 0.1),
+}
 
 
 def without(move):
@@ -38,7 +46,6 @@ def without(move):
 VARIANTS = {
     "everything": (moves, "MOVES", moves.MOVES),
     "no breathing": without(moves.breathe),
-    "no swap": without(moves.swap),
     "no patch": without(moves.patch),
     "no Hartigan moves": (descent, "hartigan", lambda *state: (0, 0)),
     "no giving up": (descent, "HARTIGAN_GAIN", math.inf),
@@ -46,16 +53,21 @@ VARIANTS = {
 }
 
 
-def final_sse(variant, seed):
+def final_sse(variant, trial, seed):
+    instances, effort = TRIALS[trial]
     with patch.object(*VARIANTS[variant]), patch.object(evolve, "PATIENCE", math.inf):
-        models = [MemeticKMeans(k, effort=0.3, random_state=seed).fit(X) for X, k in INSTANCES]
+        models = [MemeticKMeans(k, effort=effort, random_state=seed).fit(X) for X, k in instances]
     return [model.inertia_ for model in models]
 
 
-if __name__ == "__main__":
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 30)
-    jobs = (delayed(final_sse)(variant, seed) for variant in VARIANTS for seed in seeds)
-    sse = np.reshape(Parallel(-1)(jobs), (len(VARIANTS), len(seeds), len(INSTANCES)))
+def mean_gaps(trial, seeds):
+    jobs = (delayed(final_sse)(variant, trial, seed) for variant in VARIANTS for seed in seeds)
+    sse = np.reshape(Parallel(-1)(jobs), (len(VARIANTS), len(seeds), -1))
     gaps = (100 * (sse / sse.min(axis=(0, 1)) - 1)).mean(axis=2)
-    table = pd.DataFrame({"mean gap %": gaps.mean(axis=1), "s.e.": sem(gaps, axis=1)}, [*VARIANTS])
-    print(table.round(3))
+    return [f"{runs.mean():.3f} ± {sem(runs):.3f}" for runs in gaps]
+
+
+if __name__ == "__main__":
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 60)
+    print("Mean gap in percent, with its standard error")
+    print(pd.DataFrame({trial: mean_gaps(trial, seeds) for trial in TRIALS}, [*VARIANTS]))

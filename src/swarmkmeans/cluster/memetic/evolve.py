@@ -13,6 +13,7 @@ from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.steps import move_centres
 
 PATIENCE = 25  # children without progress, per cluster
+FEW_ROWS = 1600  # a level this small gets the whole patience
 WORK_PER_CLUSTER, WORK_IN_PASSES = 3e7, 250  # small data gets the first, large data the second
 MANY_CLUSTERS = 50  # beyond this, each further cluster adds less to the work allowed
 CHILD_PASSES = 12  # the least that a child needs: seeding, one assignment, a merge, another
@@ -36,7 +37,8 @@ def evolve(
     top = levels[-1]
 
     # Larger levels get less patience: they mostly confirm what the smallest has found.
-    patience = effort * PATIENCE * (n_clusters + 2) * len(levels[0].rows)
+    patience = effort * PATIENCE * (n_clusters + 2)
+    few_rows = max(FEW_ROWS, len(levels[0].rows))
     size = min(n_clusters, (MANY_CLUSTERS * n_clusters) ** 0.5)
     max_work = effort * (WORK_PER_CLUSTER * size + WORK_IN_PASSES * pass_work(rows, n_clusters))
     while True:
@@ -50,7 +52,7 @@ def evolve(
             waiting += [
                 level
                 for level in levels
-                if level.best and level.idle < max(4, patience / len(level.rows))
+                if level.best and level.idle < max(4, patience * min(1, few_rows / len(level.rows)))
             ]
         if not waiting:
             break

@@ -14,13 +14,6 @@ def breathe(rows: Rows, parent: State, mate: State, rng: Generator) -> State:
     return inherit(parent, with_far_rows(rows.X, rows.weights, parent, rng.random(count)))
 
 
-def swap(rows: Rows, parent: State, mate: State, rng: Generator) -> State:
-    """Move any centre to where the error is large, even one that merging would keep."""
-    centres = with_far_rows(rows.X, rows.weights, parent, rng.random(1))
-    centres[_below(len(parent.centres), rng)] = centres[-1]
-    return inherit(parent, centres[:-1])
-
-
 def patch(rows: Rows, parent: State, mate: State, rng: Generator) -> State:
     """Around a random centre, take the mate's centres in place of as many of the parent's."""
     K = len(parent.centres)
@@ -38,4 +31,4 @@ def _below(limit: float, rng: Generator) -> int:
 
 
 # A lone member has no mate, and takes the first.
-MOVES = (breathe, patch, breathe, patch, swap)
+MOVES = (breathe, patch)
