@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from swarmkmeans.study import intervals, rules
+from swarmkmeans.study import contrasts, intervals, rules
 from swarmkmeans.study.intervals import Interval
 from swarmkmeans.study.rules import Finding, Verdict
 
@@ -99,3 +99,9 @@ def test_the_default_rules(finding, expected):
 )
 def test_parts_combine_into_one_verdict(parts, expected):
     assert rules.combine(Finding(part, "") for part in parts) is expected
+
+
+def test_a_comparison_in_words_names_only_what_its_intervals_decide():
+    gains = {"A": span(1, 2), "B": span(-1, 3), "C": span(-2, -1), "D": span(0.1, 9)}
+    expected = "Mine beats A and D; it cannot be told from B; it loses to C."
+    assert contrasts.in_words("Mine", gains) == expected

@@ -16,7 +16,7 @@ from swarmkmeans.files.spreadsheet import without_formulas, write_csv
 from swarmkmeans.study import tables
 from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.franti import load_franti
-from swarmkmeans.study.published import claim
+from swarmkmeans.study.published import claim, claims
 from swarmkmeans.study.rules import Finding, Verdict, combine
 from swarmkmeans.study.settings import Settings
 from swarmkmeans.study.style import save_figure, use_style
@@ -152,17 +152,23 @@ class Report:
     def answer(self, *paragraphs: str) -> None:
         """Fill in the answer at the top of the notebook, with a tally of the verdicts so far."""
         first, *others = map(html_text, paragraphs)
-        tally = [
-            f"<b>{verdict.capitalize()}:</b> {', '.join(ids)}."
-            for verdict in Verdict
-            if (ids := [id for id, row in self.verdicts.items() if row["verdict"] == verdict])
-        ]
+        tally = [f"<b>{v.capitalize()}:</b> {', '.join(ids)}." for v, ids in self._tally().items()]
         lines = [f"<b>Answer.</b> {first}", *others, " ".join(tally)]
         box = _box("".join(f"<p>{line}</p>" for line in lines if line), "#0072B2")
         if self._answer is None:  # outside a notebook
             display(box)
         else:
             self._answer.update(box)
+
+    def score(self) -> str:
+        """The verdicts so far in one sentence, for a notebook that tests many small claims."""
+        counts = ", ".join(f"{len(ids)} {verdict}" for verdict, ids in self._tally().items())
+        return f"The {len(self.verdicts)} claims tested here come out as {counts}."
+
+    def _tally(self) -> dict[Verdict, list[str]]:
+        ids = [id for id in claims() if id in self.verdicts]
+        groups = {v: [id for id in ids if self.verdicts[id]["verdict"] == v] for v in Verdict}
+        return {verdict: group for verdict, group in groups.items() if group}
 
     def close(self) -> None:
         """Save the verdicts and notes, and show the seed, versions and platform."""

@@ -111,6 +111,9 @@ def pays_from(gains: pd.Series, least: float) -> str:
 def draw_against_rows(ax: Axes, timings: pd.DataFrame, y: str, ylabel: str) -> None:
     plots.sweep(ax, timings, "rows", y, estimate=typical)
     ax.set(xscale="log", yscale="log", ylabel=ylabel)
+    sizes = timings.rows.unique()
+    ax.set_xticks(sizes, [f"{n // 1000}k" if n >= 1000 else str(n) for n in sizes])
+    ax.set_xticks([], minor=True)
 
 
 def _problem(seed: int, n: int, features: int, n_agents: int) -> tuple[np.ndarray, np.ndarray]:
