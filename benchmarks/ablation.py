@@ -68,6 +68,6 @@ def mean_gaps(trial, seeds):
 
 
 if __name__ == "__main__":
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 60)
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 40)
     print("Mean gap in percent, with its standard error")
     print(pd.DataFrame({trial: mean_gaps(trial, seeds) for trial in TRIALS}, [*VARIANTS]))
