@@ -82,3 +82,14 @@ def test_one_cluster_has_no_internal_scores():
 def test_unequal_lengths_are_refused():
     with pytest.raises(ValueError, match="one label per row"):
         matched_accuracy([0, 1], [0])
+
+
+@pytest.mark.parametrize("classes", [["a", "a", None, "b", "b"], [1, 1, np.nan, 2, 2]])
+def test_a_row_without_a_class_is_left_out_of_the_scores(classes):
+    labels = [1, 1, 1, 0, 0]
+
+    scores = cluster_scores([[0], [1], [2], [9], [10]], labels, classes)
+
+    assert scores["accuracy"] == scores["ari"] == scores["nmi"] == 1
+    assert purity(classes, labels) == f_measure(classes, labels) == 1
+    assert align_labels(labels, classes).tolist() == [0, 0, 0, 1, 1]

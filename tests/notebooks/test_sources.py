@@ -12,7 +12,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs
 
-from swarmkmeans.report.protocol import PROTOCOLS, defaults
+from swarmkmeans.report.defaults import default_parameters
+from swarmkmeans.report.protocol import PROTOCOLS
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 EXPERIMENTS = [path for path in NOTEBOOKS if path.stem != "00_summary"]
@@ -25,7 +26,7 @@ def cells(path, kind):
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_has_no_outputs_and_opens_with_its_commented_protocol(path):
     first, *_ = code = cells(path, "code")
-    parameters = defaults(path)
+    parameters = default_parameters(nbformat.read(path, 4))
 
     assert not any(cell.outputs for cell in code)
     assert first.metadata.tags == ["parameters"]

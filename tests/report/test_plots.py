@@ -14,7 +14,7 @@ from swarmkmeans import optimizer_names
 from swarmkmeans.report import plots, race_plots, style
 from swarmkmeans.study import race
 
-BUILT_IN = [*map(race.title, optimizer_names()), *race.BASELINES, race.MEMETIC]
+BUILT_IN = list(race.entrants(optimizer_names(), passes=100))
 
 
 @pytest.fixture(autouse=True)

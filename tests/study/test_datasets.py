@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.preprocessing import minmax_scale, scale
 
+from swarmkmeans import MemeticKMeans
 from swarmkmeans.report import claim
 from swarmkmeans.report.claims import claims
-from swarmkmeans.study import Dataset, datasets, synthetic
+from swarmkmeans.study import Dataset, datasets, load_data, run_trials, synthetic
 from swarmkmeans.study.optima import optima, published_optimum
 
 
@@ -50,3 +52,39 @@ def test_every_optimum_of_iris_and_wine_is_found_by_its_rows():
         published = optima().query("dataset == @data.name")
         assert [published_optimum(data.with_k(k)) for k in published.k] == list(published.sse)
     assert published_optimum(datasets.iris().scaled("minmax")) is None
+
+
+def write_shop(path):
+    """Two clear groups, one row with a rare flag, and five rows without a class."""
+    rng = np.random.default_rng(0)
+    groups = np.repeat(["a", "b"], 100)
+    shop = pd.DataFrame({"spend": rng.normal(10.0 * (groups == "b")), "flag": 0, "kind": groups})
+    shop.loc[7, "flag"] = 1
+    shop.loc[[0, 1, 2, 198, 199], "kind"] = None
+    shop.to_csv(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("scaling", ["zscore", "zscore-ddof1", "robust"])
+def test_a_rare_flag_in_a_users_table_takes_no_cluster(tmp_path, scaling):
+    data = load_data(write_shop(tmp_path / "shop.csv"), label="kind", scaling=scaling)
+
+    assert np.ptp(data.X[:, 1]) == pytest.approx(1 / 0.3)
+    assert np.bincount(MemeticKMeans(2, random_state=0).fit_predict(data.X)).tolist() == [100, 100]
+
+
+def test_rows_without_a_class_are_clustered_but_neither_a_class_nor_scored(tmp_path):
+    data = load_data(write_shop(tmp_path / "shop.csv"), label="kind", scaling="zscore")
+
+    trials = run_trials(data, {"best": MemeticKMeans()}, 1, scores=["ari", "nmi", "purity"])
+
+    assert (len(data.X), data.k) == (200, 2)
+    assert trials[["accuracy", "ari", "nmi", "purity"]].iloc[0].tolist() == [1, 1, 1, 1]
+
+
+def test_robust_scaling_of_a_mostly_constant_feature_does_not_depend_on_its_unit():
+    X = np.array([[0.0]] * 17 + [[1], [2], [5]])
+
+    metres, millimetres = (Dataset("", unit * X, 2).scaled("robust").X for unit in (1, 1000))
+
+    assert millimetres == pytest.approx(metres)

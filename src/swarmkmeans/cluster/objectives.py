@@ -89,9 +89,8 @@ class SquaredError(Objective):
         iterate(rows, pool, 0)
         if len(empty := np.flatnonzero(pool.totals[:, COUNT] == 0)):
             centres = pool.centres.copy()
-            centres[empty] = with_far_rows(
-                rows.X, rows.weights, self._best, rng.random(len(empty))
-            )[K:]
+            draws = rng.random(len(empty))
+            centres[empty] = with_far_rows(rows.X, rows.weights, self._best, draws)[K:]
             pool = inherit(pool, centres)
         descent = Descent(rows, K, pool, best.value)
         descent.charge(1, len(rows))
@@ -149,9 +148,8 @@ class DistanceSum(Objective):
         shaken = self._run(
             rng.normal(leader.centres, size), max_passes - spent, SEARCHING, leader.value
         )
-        return (shaken if shaken.value < leader.value else found)._replace(
-            passes=spent + shaken.passes
-        )
+        kept = shaken if shaken.value < leader.value else found
+        return kept._replace(passes=spent + shaken.passes)
 
     def _run(
         self, start: np.ndarray, max_passes: float, tolerance: float, to_beat: float = math.inf

@@ -32,7 +32,7 @@ def matched_accuracy(classes: ArrayLike, labels: ArrayLike) -> float:
     Parameters
     ----------
     classes : array-like of shape (n_samples,)
-        The true class of each row, as numbers or words.
+        The true class of each row, as numbers or words. A row with None or NaN is left out.
     labels : array-like of shape (n_samples,)
         The cluster of each row. The rows of a cluster left without a class count as wrong.
 
@@ -60,7 +60,7 @@ def purity(classes: ArrayLike, labels: ArrayLike) -> float:
     Parameters
     ----------
     classes : array-like of shape (n_samples,)
-        The true class of each row, as numbers or words.
+        The true class of each row, as numbers or words. A row with None or NaN is left out.
     labels : array-like of shape (n_samples,)
         The cluster of each row.
 
@@ -88,7 +88,7 @@ def f_measure(classes: ArrayLike, labels: ArrayLike) -> float:
     Parameters
     ----------
     classes : array-like of shape (n_samples,)
-        The true class of each row, as numbers or words.
+        The true class of each row, as numbers or words. A row with None or NaN is left out.
     labels : array-like of shape (n_samples,)
         The cluster of each row.
 
@@ -131,7 +131,7 @@ def align_labels(labels: ArrayLike, reference: ArrayLike) -> np.ndarray:
     >>> align_labels([2, 2, 0, 1], ["a", "a", "b", "c"]).tolist()
     [0, 0, 1, 2]
     """
-    table = _contingency(labels, reference)
+    table = _contingency(reference, labels).T
     square = np.pad(table, [(0, 0), (0, max(0, table.shape[0] - table.shape[1]))])
     return linear_sum_assignment(square, maximize=True)[1][_ranks(labels)]
 
@@ -199,7 +199,7 @@ def cluster_scores(
     labels : array-like of shape (n_samples,)
         The cluster of each row.
     classes : array-like of shape (n_samples,), default=None
-        The true class of each row, if known.
+        The true class of each row. A row with None or NaN is not scored against it.
 
     Returns
     -------
@@ -226,16 +226,35 @@ def cluster_scores(
         "davies_bouldin": metrics.davies_bouldin_score(X, labels) if proper else np.nan,
     }
     if classes is not None:
+        classes, labels = _paired(classes, labels)
+        known = has_class(classes)
+        classes, labels = classes[known], labels[known]
         scores["accuracy"] = matched_accuracy(classes, labels)
         scores["ari"] = metrics.adjusted_rand_score(classes, labels)
         scores["nmi"] = metrics.normalized_mutual_info_score(classes, labels)
     return {name: float(value) for name, value in scores.items()}
 
 
-def _contingency(first: ArrayLike, second: ArrayLike) -> np.ndarray:
-    """How many rows have each pair of values. Trials call this too often for a sparse detour."""
-    rows, columns = map(_ranks, _paired(first, second))
-    height, width = rows.max() + 1, columns.max() + 1
+def has_class(classes: np.ndarray) -> np.ndarray:
+    """False for the rows whose class is None or NaN. No score counts them."""
+    if classes.dtype.kind not in "fO":
+        return np.ones(len(classes), bool)
+    from pandas import notna  # slow to load
+
+    if not (known := notna(classes).ravel()).any():
+        raise ValueError("No row has a class: all are None or NaN.")
+    return known
+
+
+def _contingency(classes: ArrayLike, labels: ArrayLike) -> np.ndarray:
+    """How many rows each class has in each cluster. Trials call this too often to go sparse."""
+    classes, labels = _paired(classes, labels)
+    columns = _ranks(labels)
+    width = columns.max() + 1
+    if not (known := has_class(classes)).all():
+        classes, columns = classes[known], columns[known]
+    rows = _ranks(classes)
+    height = rows.max() + 1
     return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 
 

@@ -19,8 +19,8 @@ from swarmkmeans.files.atomic import atomic_folder, write_json, write_text
 from swarmkmeans.files.dataset import load_samples
 from swarmkmeans.files.labels import free_name, label_series, note_series, write_labels
 from swarmkmeans.files.model import Model
-from swarmkmeans.files.preprocessing import SCALES
 from swarmkmeans.files.reader import Source
+from swarmkmeans.files.scaling import SCALINGS
 from swarmkmeans.files.spreadsheet import write_csv
 from swarmkmeans.search import Optimizer
 
@@ -115,7 +115,7 @@ def cluster_table(
     """
     check_count("k", k, optional=True)
     check_count("seed", seed, minimum=0)
-    check_choice("scale", scale, list(SCALES))
+    check_choice("scale", scale, SCALINGS)
     if k is not None and k > MAX_K:
         raise ValueError(f"-k {k} is past the limit of {MAX_K:,} clusters.")
     estimator = make_estimator(method, hybrid, outlier_weights, seed)

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from swarmkmeans.commands.own_optimizer import load_optimizer, own_file
-from swarmkmeans.files.dataset import UNKNOWN_CLASS, load_samples
 from swarmkmeans.optimizers import parse_spec
 from swarmkmeans.search import Optimizer
 from swarmkmeans.study import race
-from swarmkmeans.study.catalogue import load_data
+from swarmkmeans.study.catalogue import load_data, read_data
 from swarmkmeans.study.datasets import Dataset
 
 
@@ -36,7 +35,8 @@ def load_problems(
     problems: dict[tuple[Any, int], Dataset] = {}
     for source, clusters in zip(sources, counts, strict=True):
         if is_file(source):
-            origin, data = str(Path(source).resolve()), _read(source, clusters, scale, reading)
+            origin = str(Path(source).resolve())
+            data = read_data(Path(source), clusters, **reading).scaled(scale)
         else:
             origin, data = str(source).lower(), load_data(source, clusters, scaling=scale)
         if (origin, data.k) in problems:
@@ -61,16 +61,3 @@ def load_optimizers(methods: Sequence[str]) -> dict[str, Optimizer]:
         is_taken = name in (*own, *built_in, race.MEMETIC)
         own[method if is_taken else name] = load_optimizer(method)
     return own | built_in
-
-
-def _read(file: str | Path, k: int | None, scale: str, reading: Mapping[str, Any]) -> Dataset:
-    table = load_samples(Path(file), **reading)
-    if k is None:
-        k = 0 if table.classes is None else len(set(table.classes) - {UNKNOWN_CLASS})
-        if k < 2:
-            raise ValueError(
-                f"How many clusters has {Path(file).name}? Give -k, or --label with its column of "
-                "classes."
-            )
-    X = table.scaled(scale)
-    return Dataset(table.name, X, k, table.classes, table.features, scale, notes=table.notes())

@@ -13,7 +13,6 @@ from sklearn.exceptions import ConvergenceWarning
 from swarmkmeans.cluster.restarts import RestartKMeans
 from swarmkmeans.cluster.scores import matched_accuracy
 from swarmkmeans.commands.fitting import Fit, sample_rows
-from swarmkmeans.files.dataset import UNKNOWN_CLASS
 
 SAMPLE_ROWS = 3000
 N_SEEDS = 5
@@ -85,7 +84,7 @@ def _is_one_cloud(fit: Fit, seed: int) -> bool:
 
 def _against_classes(fit: Fit) -> tuple[dict[str, float], pd.DataFrame | None]:
     classes = fit.data.classes
-    if classes is None or not (known := classes != UNKNOWN_CLASS).any():
+    if classes is None or not (known := pd.notna(classes)).any():
         return {}, None
     codes, names = pd.factorize(classes[known], sort=True)
     labels = fit.labels[known]

@@ -6,8 +6,8 @@ import numpy as np
 
 from swarmkmeans.commands.evidence import Evidence
 from swarmkmeans.commands.fitting import SCAN_ROWS, STRAYS, Fit
-from swarmkmeans.files.preprocessing import SCALES
 from swarmkmeans.files.provenance import provenance
+from swarmkmeans.files.scaling import SCALINGS
 from swarmkmeans.files.table import counted, listing
 
 FORMAT_VERSION = 1
@@ -25,7 +25,7 @@ def describe(fit: Fit, evidence: Evidence, scale: str) -> dict[str, str]:
         found["trust"] = trust
     if hint := _two_valued_hint(fit):
         found["hint"] = hint
-    space = f"the features {SCALES[scale]}"
+    space = f"the features {SCALINGS[scale]}"
     if fit.variance_kept is not None:
         components = counted(fit.Z.shape[1], "principal component")
         space += f" and reduced to {components} ({fit.variance_kept:.0%} of the variance)"

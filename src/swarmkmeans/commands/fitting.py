@@ -12,8 +12,9 @@ from swarmkmeans.files.dataset import Samples
 from swarmkmeans.files.drift import Baseline
 from swarmkmeans.files.gaps import fill_gaps, settle_centres
 from swarmkmeans.files.model import Model, assign
-from swarmkmeans.files.preprocessing import fit_preprocessing
+from swarmkmeans.files.preprocessing import Preprocessing
 from swarmkmeans.files.row_states import GAPS
+from swarmkmeans.files.scaling import fit_table_scaling
 from swarmkmeans.files.table import counted
 
 MAX_K = 1000
@@ -51,7 +52,7 @@ def fit_samples(
     pca: float | None,
     seed: int,
 ) -> Fit:
-    preprocessing = fit_preprocessing(data.X, scale, data.is_one_hot)
+    preprocessing = Preprocessing(*fit_table_scaling(data.X, scale, data.is_one_hot))
     Z = preprocessing.rescale(data.X)
     if has_gaps := GAPS in data.states:
         fill_gaps(Z, seed)

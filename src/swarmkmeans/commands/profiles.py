@@ -51,9 +51,8 @@ def portraits(fit: Fit) -> list[str]:
     sentences = []
     for centre, z in zip(fit.centres, _z_scores(fit), strict=True):
         furthest = np.argsort(-abs(z), kind="stable")[:NAMED]
-        *first, last = [trait(centre[j], z[j], j) for j in furthest if abs(z[j]) >= NOTABLE] or [
-            "no feature far from the mean of all rows"
-        ]
+        traits = [trait(centre[j], z[j], j) for j in furthest if abs(z[j]) >= NOTABLE]
+        *first, last = traits or ["no feature far from the mean of all rows"]
         sentences.append(f"Has {', '.join(first)}{' and ' if first else ''}{last}.")
     return sentences
 

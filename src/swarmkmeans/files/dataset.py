@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from swarmkmeans.files import far, features
 from swarmkmeans.files.columns import measurements, mostly_empty
 from swarmkmeans.files.features import Column, Vectors
-from swarmkmeans.files.preprocessing import fit_preprocessing
 from swarmkmeans.files.reader import Source, read_table
 from swarmkmeans.files.row_states import (
     EMPTY,
@@ -24,8 +24,6 @@ from swarmkmeans.files.row_states import (
     find_totals,
 )
 from swarmkmeans.files.table import Names, Table, counted, listing, split_commas
-
-UNKNOWN_CLASS = "?"
 
 
 @dataclass
@@ -41,7 +39,7 @@ class Samples:
     states: np.ndarray  # (rows of the table,): WHOLE, GAPS and so on
     rows_left_out: list[str]
     remarks: list[str] = field(default_factory=list)
-    classes: np.ndarray | None = None  # of the rows of X
+    classes: np.ndarray | None = None  # of the rows of X; None where a row has none
 
     @property
     def name(self) -> str:
@@ -56,10 +54,6 @@ class Samples:
         return np.array(
             [bool(column.categories) for column in self.columns for _ in column.features]
         )
-
-    def scaled(self, scale: str) -> np.ndarray:
-        """X as `cluster` scales it, so that no rare category outweighs the measurements."""
-        return fit_preprocessing(self.X, scale, self.is_one_hot).apply(self.X)
 
     def account(self) -> dict[str, Any]:
         """The facts of `notes`, for summary.json."""
@@ -160,9 +154,9 @@ def load_samples(
     if not len(data.X):
         raise ValueError(f"{table.name} has no usable row: {'; '.join(data.rows_left_out)}.")
     if labels:
-        classes = table.categories(labels[0], missing).fill_null(UNKNOWN_CLASS).to_numpy()
+        classes = table.categories(labels[0], missing).to_numpy()
         data.classes = classes[data.usable[: len(classes)]]
-        if unknown := int((data.classes == UNKNOWN_CLASS).sum()):
+        if unknown := int(pd.isna(data.classes).sum()):
             data.remarks.append(f"{labels[0]} gives no class for {counted(unknown, 'row')}.")
     return data
 

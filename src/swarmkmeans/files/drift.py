@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import chi2_contingency
 
-from swarmkmeans.files.preprocessing import moments
+from swarmkmeans.files.scaling import moments
 from swarmkmeans.files.table import counted, listing
 
 # A change is drift only if it is both beyond chance and large enough to matter.

@@ -97,9 +97,8 @@ def _upper_fence(ordered: np.ndarray, surprise: float) -> float | None:
         is_border = widest >= 4 and steps[widest] > 10 * steps[:widest].mean()
         weight = (steps[:widest] if is_border else np.delete(steps, widest)).mean()
         factor = max(RATIO, np.exp(min(1.2 * surprise * weight, 50)))
-        return max(
-            heights[count - 1] * factor, 30 * heights[0]
-        )  # ties among small counts hide a tail
+        least = 30 * heights[0]  # ties among small counts hide a tail
+        return max(heights[count - 1] * factor, least)
 
     first = n - max(1, min(int(FEW * len(ordered)), n // 4))
     jumps = first + np.flatnonzero(heights[first:] > RATIO * heights[first - 1 : -1])
@@ -120,9 +119,8 @@ def _is_cluster(group: np.ndarray, below: float) -> bool:
 
 def outside(values: np.ndarray, fence: list[float | None] | None) -> np.ndarray:
     low, high = fence or (None, None)
-    return (values < (-np.inf if low is None else low)) | (
-        values > (np.inf if high is None else high)
-    )
+    low, high = -np.inf if low is None else low, np.inf if high is None else high
+    return (values < low) | (values > high)
 
 
 def stand_together(rows: np.ndarray, others: list[np.ndarray]) -> bool:

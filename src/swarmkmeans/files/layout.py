@@ -132,9 +132,8 @@ def _numbers_are_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
         enough = 2 if has_fractions else 4
     else:
         enough = 3 if is_word(row[0]) and all(x.is_integer() for x in values) else 6
-    return len(values) >= enough and 2 * sum(len(steps(x)) == 1 for x in others if x[2:]) < len(
-        others
-    )
+    n_evenly_spaced = sum(len(steps(x)) == 1 for x in others if len(x) > 2)
+    return len(values) >= enough and 2 * n_evenly_spaced < len(others)
 
 
 def _continues_header(names: Row, row: Row, numeric: list[int]) -> bool:

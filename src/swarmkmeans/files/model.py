@@ -73,16 +73,12 @@ def assign(
     unprojected = preprocessing.unproject(centres)
     for start in range(0, len(X), 16_384):  # in blocks, to need no copy of X
         Z = preprocessing.rescale(X[start : start + 16_384])
-        whole, partial = (
-            start + np.flatnonzero(~(gaps := has_gaps(Z))),
-            start + np.flatnonzero(gaps),
-        )
+        gaps = has_gaps(Z)
+        whole, partial = start + np.flatnonzero(~gaps), start + np.flatnonzero(gaps)
         if len(whole):
-            labels[whole], distances[whole] = nearest(
-                preprocessing.project(Z[whole - start]), centres
-            )
+            labels[whole], distances[whole] = nearest(preprocessing.project(Z[~gaps]), centres)
         if len(partial):
-            rows = Z[partial - start]
+            rows = Z[gaps]
             labels[partial], distances[partial] = nearest_with_gaps(rows, unprojected)
             if preprocessing.pca_components is not None:  # count only the components kept
                 errors = np.nan_to_num(rows - unprojected[labels[partial]])

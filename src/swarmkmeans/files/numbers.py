@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from swarmkmeans.cluster.validation import LARGEST
+
 BLANKS = ("", "?", "na", "n/a", "nan", "null", "<na>", "#n/a")
 # In a column of numbers these mean "no value" too; elsewhere they may be a category.
 NO_NUMBER = (
@@ -17,7 +19,6 @@ NO_NUMBER = (
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *("inf", "-inf", "+inf", "infinity", "-infinity"),
 )
-LARGEST = 1e150  # squares must not overflow
 
 _UNIT = "[$€£¥₹%]"
 _GAP = "[ '’\u00a0\u202f]"

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import joblib
-import numpy  # noqa: F401  (loads the BLAS that threadpoolctl reports)
 from threadpoolctl import threadpool_info
+
+from swarmkmeans.kernels.lanes import WIDTH
 
 _POOL_FIELDS = ("internal_api", "version", "architecture", "num_threads")
 
@@ -22,6 +23,7 @@ def provenance() -> dict[str, Any]:
         "python": platform.python_version(),
         "os": f"{platform.system()} {platform.machine()}",
         "cpu": _cpu_model(),
+        "kernel_lanes": WIDTH,  # 32 with AVX-512, else 8; the two round differently
         "cores": joblib.cpu_count(),
         "blas": [{field: pool.get(field) for field in _POOL_FIELDS} for pool in blas],
         "threads": max((pool["num_threads"] for pool in blas), default=None),

@@ -43,10 +43,10 @@ def pack(X: ndarray, start: int, tile: ndarray) -> None:
 @inner
 def gather(X: ndarray, chosen: ndarray, tile: ndarray) -> None:
     """Transpose the `chosen` rows into `tile`."""
-    c = chosen
-    for lane in range(0, len(c), 8):
-        a, b, d, e, f, g, h, i = _eight(lane, len(c) - 1)
-        _transpose(X, (c[a], c[b], c[d], c[e], c[f], c[g], c[h], c[i]), lane, tile)
+    for lane in range(0, len(chosen), 8):
+        a, b, c, d, e, f, g, h = _eight(lane, len(chosen) - 1)
+        low = chosen[a], chosen[b], chosen[c], chosen[d]
+        _transpose(X, (*low, chosen[e], chosen[f], chosen[g], chosen[h]), lane, tile)
 
 
 @partial(inner, forceinline=True)

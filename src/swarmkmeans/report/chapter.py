@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from swarmkmeans.files.dataset import load_samples
+from swarmkmeans.files.labels import write_labels
+from swarmkmeans.files.spreadsheet import write_csv
 from swarmkmeans.optimizers import get_optimizer
 from swarmkmeans.report import race_plots
 from swarmkmeans.report.notebook import Report
@@ -66,18 +69,41 @@ def load_problems(
         raise ValueError(
             f"The settings describe the table {missing[0]}, but there is no such file."
         )
-    options = {Path(name): dict(each) for name, each in tables.items()}
     spare = [name for name in sources if not Path(name).suffix][2:] if report.quick else []
     problems = []
     for source in (name for name in sources if name not in spare):
-        own: dict[str, Any] = {"scaling": scaling} | options.get(Path(source), {})
-        own |= {name: value for name, value in for_all.items() if value is not None}
+        own: dict[str, Any] = {"scaling": scaling} | _options(source, tables, **for_all)
         if Path(source).suffix and own.get("k") is None and own.get("label") is None:
             own["k"] = FALLBACK_K
             report.note(f"The settings give {source} no k and no label, so K = {FALLBACK_K}.")
         found = load_data(source, seed=report.seed, **own)
         problems.append(report.load(found, scaling=found.scaling))
     return problems
+
+
+def save_rows(
+    report: Report,
+    source: str,
+    tables: Mapping[str, Mapping[str, Any]],
+    segments: pd.Series,
+    label: str | None = None,
+) -> None:
+    """Save every row of a table that `load_problems` read, with all its columns and its segment."""
+    path = report.outputs.path("tables", "rows", ".csv")
+    if not Path(source).suffix:
+        data = load_data(source, seed=report.seed)
+        write_csv(path, pd.DataFrame(data.X, columns=data.features).assign(segment=segments))
+        return
+    own = _options(source, tables, label=label)
+    reading = {name: value for name, value in own.items() if name not in ("k", "scaling")}
+    write_labels(path, load_samples(source, **reading), {"segment": segments.to_numpy()})
+
+
+def _options(
+    source: str, tables: Mapping[str, Mapping[str, Any]], **for_all: Any
+) -> dict[str, Any]:
+    own = next((each for name, each in tables.items() if Path(name) == Path(source)), {})
+    return dict(own) | {name: value for name, value in for_all.items() if value is not None}
 
 
 def load_functions(

@@ -9,12 +9,13 @@ import pandas as pd
 
 from swarmkmeans.cluster.swarm import SwarmKMeans
 from swarmkmeans.files.atomic import write_text
+from swarmkmeans.files.scaling import SCALINGS
 from swarmkmeans.optimizers import get_optimizer
 from swarmkmeans.report.notebook import Report
 from swarmkmeans.report.tables import latex_text
 from swarmkmeans.search import Optimizer
 from swarmkmeans.study import race, ranking
-from swarmkmeans.study.datasets import SCALINGS, Dataset
+from swarmkmeans.study.datasets import Dataset
 from swarmkmeans.study.functions import Function
 from swarmkmeans.study.shipped import shipped
 from swarmkmeans.study.trials import TIE

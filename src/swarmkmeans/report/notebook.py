@@ -266,7 +266,7 @@ class Report:
             write_text(self.outputs.path("notes", suffix=".txt"), "\n".join(self._notes) + "\n")
         run = {"seed": self.seed, "quick": self.quick, "changed": self._changes()}
         run |= {"on_protocol": self.on_protocol, "failed_checks": self._failed_checks}
-        run["shrunk"] = protocol.plain(self._shrunk)
+        run["shrunk"] = protocol.as_json(self._shrunk)
         write_json(self.outputs.path("parameters", suffix=".json"), run)
         rows = pd.DataFrame(self.verdicts.values(), columns=COLUMNS)
         text = rows.to_csv(index=False, lineterminator="\n")

@@ -4,15 +4,15 @@ They are recorded apart from the notebook, since users change its first cell in 
 `python -m swarmkmeans.report.protocol` records the notebooks' present defaults.
 """
 
-import ast
 import json
 from collections.abc import Mapping
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
 import nbformat
 
 from swarmkmeans.files.atomic import write_text
+from swarmkmeans.report.defaults import assignments, default_parameters
 from swarmkmeans.study.catalogue import load_data
 from swarmkmeans.study.shipped import shipped
 
@@ -23,7 +23,7 @@ def changed_settings(notebook: str, variables: Mapping[str, Any]) -> dict[str, A
     """The parameters whose values are not the recorded ones. A user's own notebook has none."""
     file = PROTOCOLS / f"{notebook}.json"
     recorded = json.loads(file.read_bytes()) if file.exists() else {}
-    values = {name: plain(variables.get(name)) for name in recorded if name != "quick"}
+    values = {name: as_json(variables.get(name)) for name in recorded if name != "quick"}
     changed = {name: value for name, value in values.items() if value != recorded[name]}
     data = None if "data" in changed else values.get("data")
     if (
@@ -43,22 +43,10 @@ def only_resamples(name: str) -> bool:
 def injected_names(variables: Mapping[str, Any]) -> set[str]:
     """The parameters that papermill has set, in the cell that it adds."""
     cells = [cell for cell in variables.get("In", []) if cell.startswith("# Parameters\n")]
-    return {name for cell in cells for name in _assignments(cell)}
+    return {name for cell in cells for name in assignments(cell)}
 
 
-def defaults(path: Path) -> dict[str, Any]:
-    """The values in a notebook's first cell, as JSON would hold them."""
-    cells = nbformat.read(path, as_version=4).cells
-    source = next(cell.source for cell in cells if "parameters" in cell.metadata.get("tags", []))
-    return {name: plain(ast.literal_eval(value)) for name, value in _assignments(source).items()}
-
-
-def _assignments(source: str) -> dict[str, ast.expr]:
-    nodes = [node for node in ast.parse(source).body if isinstance(node, ast.Assign)]
-    return {ast.unparse(node.targets[0]): node.value for node in nodes}
-
-
-def plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """A value as JSON would hold it."""
 
     def text(other: Any) -> str:
@@ -69,5 +57,6 @@ def plain(value: Any) -> Any:
 
 if __name__ == "__main__":
     for path in shipped("notebooks").glob("[0-9]*.ipynb"):
-        lines = [f" {json.dumps(name)}: {json.dumps(x)}" for name, x in defaults(path).items()]
+        defaults = default_parameters(nbformat.read(path, as_version=4))
+        lines = [f" {json.dumps(name)}: {json.dumps(x)}" for name, x in defaults.items()]
         write_text(PROTOCOLS / f"{path.stem}.json", "{\n" + ",\n".join(lines) + "\n}\n")

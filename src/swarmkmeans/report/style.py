@@ -62,8 +62,8 @@ _BUILT_IN: dict[str, tuple[str, str, Any]] = {
 }
 # For all other names: colours that no built-in method has.
 _SPARE = [
-    *("#1F3BFF", "#4DAF1A", "#8E24D6"),
-    *("#00B3C7", "#F0329B", "#7A4A00", "#667A00", "#34495E"),
+    *("#1F3BFF", "#4DAF1A", "#8E24D6", "#00B3C7"),
+    *("#F0329B", "#7A4A00", "#FF7F0E", "#34495E"),
 ]
 # "RIME, merged" has the colour of RIME, and the marker and dashes of its hybrid level.
 _LEVELS = {
@@ -328,9 +328,8 @@ def _with_palette(image: Image.Image) -> Image.Image:
         return image
     colours = np.array([rgb for _, rgb in sorted(found)], np.uint8)  # the commonest last
     # Rare colours, such as a thin line's, survive this method; the default drops them.
-    entries = np.asarray(Image.fromarray(colours[None]).quantize(256, Image.Quantize.MAXCOVERAGE))[
-        0
-    ]
+    reduced = Image.fromarray(colours[None]).quantize(256, Image.Quantize.MAXCOVERAGE)
+    entries = np.asarray(reduced)[0]
     # Each entry takes the commonest colour that it stands for, so that flat areas keep their tint.
     palette = np.zeros((256, 3), np.uint8)
     palette[entries] = colours

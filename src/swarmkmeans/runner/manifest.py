@@ -13,8 +13,8 @@ from joblib import effective_n_jobs
 
 from swarmkmeans.files.atomic import write_json
 from swarmkmeans.files.provenance import provenance
+from swarmkmeans.report.defaults import default_parameters
 from swarmkmeans.runner.execute import Execution
-from swarmkmeans.runner.parameters import default_parameters
 from swarmkmeans.study.settings import Settings
 from swarmkmeans.study.shipped import CHECKOUT
 

@@ -1,56 +1,14 @@
-"""A notebook's parameters: their defaults, and the values that `-p NAME VALUE` gives them."""
+"""The values that `-p NAME VALUE` gives to a notebook's parameters."""
 
 import ast
-import json
 import re
 from typing import Any
 
-from nbformat import NotebookNode
+from swarmkmeans.report.defaults import Computed, with_lists
 
 _WORDS = {"true": True, "false": False}
 # An item of a list: anything but commas, unless they stand in brackets or quotes.
 _ITEM = re.compile(r"""(?:\([^)]*\)|\[[^\]]*\]|"[^"]*"|'[^']*'|[^,，])+""")
-
-
-class Computed(str):
-    """The source text of a default that only the notebook's kernel can work out."""
-
-
-def default_parameters(notebook: NotebookNode) -> dict[str, Any]:
-    """The names that the cell tagged `parameters` assigns, with their values."""
-    defaults = {}
-    for cell in notebook.cells:
-        if "parameters" in cell.metadata.get("tags", []):
-            for node in ast.parse(cell.source).body:
-                if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-                    for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                        defaults.update(_assigned(target, node.value))
-    return defaults
-
-
-def _assigned(target: ast.expr, value: ast.expr) -> dict[str, Any]:
-    if isinstance(target, ast.Tuple):
-        values = value.elts if isinstance(value, ast.Tuple) else [value] * len(target.elts)
-        return {
-            name: default
-            for pair in zip(target.elts, values, strict=False)
-            for name, default in _assigned(*pair).items()
-        }
-    if not isinstance(target, ast.Name):
-        return {}
-    try:
-        default = plain(ast.literal_eval(value))
-        json.dumps(default, allow_nan=False)  # it goes into the manifest
-    except (ValueError, TypeError):
-        default = Computed(ast.unparse(value))
-    return {target.id: default}
-
-
-def plain(value: Any) -> Any:
-    """`value` with lists for its tuples, which papermill would inject as text."""
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def from_text(name: str, text: str, default: Any) -> Any:
@@ -79,7 +37,7 @@ def from_text(name: str, text: str, default: Any) -> Any:
 
 def _literal(text: str) -> Any:
     try:
-        return plain(ast.literal_eval(text))
+        return with_lists(ast.literal_eval(text))
     except (ValueError, SyntaxError, TypeError):
         return _WORDS.get(text.lower(), text)
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import nbformat
 
+from swarmkmeans.report.defaults import default_parameters, with_lists
 from swarmkmeans.runner.execute import Execution
 from swarmkmeans.runner.inputs import is_file, locate
-from swarmkmeans.runner.parameters import check_kind, default_parameters, from_text, plain
+from swarmkmeans.runner.parameters import check_kind, from_text
 from swarmkmeans.search.settings import check_choice
 from swarmkmeans.study.shipped import shipped
 
@@ -77,7 +78,8 @@ def plan(
             {name: from_text(name, text, defaults[name]) for name, text in given.items()},
             home=None if is_ours(path) else path.parent,
         )
-        parameters = {name: plain(values[name]) for name in values if name in defaults} | located
+        parameters = {name: with_lists(x) for name, x in values.items() if name in defaults}
+        parameters |= located
         for name, value in parameters.items():
             check_kind(name, value, defaults[name])
         executions.append(Execution(path, notebook, parameters, directory))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from swarmkmeans.cluster.validation import check_choice
 from swarmkmeans.files.dataset import load_samples
@@ -66,7 +66,7 @@ def load_data(
     elif str(data).lower() in DATA_NAMES or not (Path(data).suffix or Path(data).is_file()):
         found = _built_in(str(data).lower(), seed)
     else:
-        found = _read(Path(data), k, label, reading)
+        found = read_data(Path(data), k, label=label, **reading)
     found = found if k is None else found.with_k(k)
     if found.k > len(found.X):
         raise ValueError(f"{found.name} has {len(found.X)} rows, too few for K = {found.k}.")
@@ -87,13 +87,22 @@ def _built_in(name: str, seed: int) -> Dataset:
     return found[0]
 
 
-def _read(path: Path, k: int | None, label: str | None, reading: dict[str, Any]) -> Dataset:
-    table = load_samples(path, label=label, **reading)
+def read_data(path: Path, k: int | None, **reading: Any) -> Dataset:
+    """The complete rows of a user's table, unscaled. `reading` goes to `load_samples`."""
+    table = load_samples(path, **reading)
     if k is None:
-        if table.classes is None:
+        k = 0 if table.classes is None else pd.Series(table.classes).nunique()
+        if k < 2:
             raise ValueError(
                 f"{path.name} does not say how many clusters it has: "
-                "set k, or set label to its column of classes."
+                "give k, or give label with its column of classes."
             )
-        k = len(np.unique(table.classes))
-    return Dataset(table.name, table.X, k, table.classes, table.features, notes=table.notes())
+    return Dataset(
+        table.name,
+        table.X,
+        k,
+        table.classes,
+        table.features,
+        notes=table.notes(),
+        is_one_hot=table.is_one_hot,
+    )

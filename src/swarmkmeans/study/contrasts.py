@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from swarmkmeans.files.scaling import SCALINGS
 from swarmkmeans.study import intervals
-from swarmkmeans.study.datasets import SCALINGS
 from swarmkmeans.study.intervals import Interval
 
 PROBLEM = ["dataset", "scaling", "k"]

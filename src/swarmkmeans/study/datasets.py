@@ -11,14 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn import datasets as bundled
 
 from swarmkmeans.cluster.validation import check_choice, check_count, check_data
-
-SCALINGS = {
-    "none": "unscaled",
-    "minmax": "min-max scaled",
-    "zscore": "z-scored",
-    "zscore-ddof1": "z-scored (ddof 1)",  # by the sample deviation, as MATLAB's zscore does
-    "robust": "robustly scaled",  # by the median and the interquartile range
-}
+from swarmkmeans.files.scaling import SCALINGS, fit_scaling, fit_table_scaling
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +27,7 @@ class Dataset:
     k : int
         The number of clusters.
     classes : array-like of shape (n_samples,), default=None
-        The true classes, for scores such as accuracy.
+        The true classes, for scores such as accuracy. A row with None or NaN is not scored.
     features : sequence of str, default=()
         The columns' names. Default: a DataFrame's own, or x1, x2, ...
     scaling : str, default="none"
@@ -43,6 +36,8 @@ class Dataset:
         The unscaled values are `X * unit + origin`; `scaled` sets them.
     notes : sequence of str, default=()
         What was left out when a file was read.
+    is_one_hot : array of shape (n_features,), default=None
+        Which features of a user's table are categories. With it, `scaled` does as `cluster` does.
 
     Examples
     --------
@@ -61,6 +56,7 @@ class Dataset:
     origin: np.ndarray | float = field(default=0.0, repr=False)
     unit: np.ndarray | float = field(default=1.0, repr=False)
     notes: Sequence[str] = field(default=(), repr=False)
+    is_one_hot: np.ndarray | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         check_count("k", self.k)
@@ -72,7 +68,9 @@ class Dataset:
         if self.classes is not None:
             if len(self.classes) != len(X):
                 raise ValueError(f"{self.name} has {len(X)} rows but {len(self.classes)} classes.")
-            object.__setattr__(self, "classes", np.unique(self.classes, return_inverse=True)[1])
+            codes = pd.factorize(np.asarray(self.classes), sort=True)[0]  # -1 for a missing one
+            classes = codes if codes.min() >= 0 else np.where(codes < 0, np.nan, codes)
+            object.__setattr__(self, "classes", classes if codes.max() >= 0 else None)
 
     def __str__(self) -> str:
         return f"{self.title}, K = {self.k}"
@@ -94,15 +92,10 @@ class Dataset:
         X = self.X if self.scaling == "none" else self.unscale(self.X)
         if scaling == "none":
             return replace(self, X=X, scaling=scaling, origin=0.0, unit=1.0)
-        low, width = X.min(axis=0), np.ptp(X, axis=0)
-        if scaling == "minmax":
-            origin, unit = low, width
-        elif scaling == "robust":
-            first, origin, third = np.percentile(X, [25, 50, 75], axis=0)
-            unit = np.where(third > first, third - first, X.std(axis=0))
+        if self.is_one_hot is None:
+            origin, unit = fit_scaling(X, scaling)
         else:
-            origin, unit = X.mean(axis=0), X.std(axis=0, ddof=int(scaling == "zscore-ddof1"))
-        origin, unit = np.where(width > 0, origin, low), np.where(width > 0, unit, 1)
+            origin, unit = fit_table_scaling(X, scaling, self.is_one_hot)
         return replace(self, X=(X - origin) / unit, scaling=scaling, origin=origin, unit=unit)
 
     def unscale(self, points: ArrayLike) -> np.ndarray:

@@ -30,13 +30,19 @@ _ATTRIBUTES = {
 
 
 def _centroid_index(data: Dataset, labels: np.ndarray) -> float:
-    if data.classes is None or data.classes.max() + 1 != data.k:
+    if data.classes is None or data.classes.max() + 1 != data.k:  # so too if one is NaN
         return np.nan
     return scores.centroid_index(cluster_means(data.X, labels), cluster_means(data.X, data.classes))
 
 
 def _against_classes(score: Callable[..., float]) -> Callable[[Dataset, np.ndarray], float]:
-    return lambda data, labels: np.nan if data.classes is None else score(data.classes, labels)
+    def scored(data: Dataset, labels: np.ndarray) -> float:
+        if data.classes is None:
+            return np.nan
+        known = scores.has_class(data.classes)
+        return score(data.classes[known], labels[known])
+
+    return scored
 
 
 def _of_rows(score: Callable[..., float]) -> Callable[[Dataset, np.ndarray], float]:

@@ -35,7 +35,6 @@ RANDOM_SWAP = "random swap"
 BEST_OF_TEN = "k-means++, best of 10"
 ONCE = "k-means++, once"
 RANDOM_ONCE = "K-means, once"
-BASELINES = (RESTARTS, GREEDY_RESTARTS, RANDOM_SWAP, BEST_OF_TEN, ONCE, RANDOM_ONCE)
 SSE = "SSE"
 
 _BUDGETS = ("max_evals", "max_passes")

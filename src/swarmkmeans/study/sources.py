@@ -20,6 +20,7 @@ OPTIMIZERS = {
     path.stem.replace("_", "-"): f"{PACKAGE.name}.optimizers.{path.stem}"
     for path in PACKAGE.glob("optimizers/[a-z]*.py")
 }
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 # Libraries may also come through PYTHONPATH or a .pth file, as with a cluster's modules.
 _LIBRARY_FOLDERS = [
     sysconfig.get_path("stdlib"),
@@ -88,9 +89,7 @@ def _file(name: str) -> Path | None:
 def _parse(source: bytes, package: str) -> tuple[str, frozenset[str]]:
     tree = ast.parse(source)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
             del node.body[0]
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), frozenset(_imports(tree, package))
 

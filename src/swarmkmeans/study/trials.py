@@ -132,9 +132,8 @@ def fit(data: Dataset, method: Method, seed: int = 0) -> Any:
     >>> fit(load_data("iris"), RestartKMeans()).cluster_centers_.shape
     (3, 4)
     """
-    return cached_map(_fit, [(data.X, seeder(_for(data, method))(trial_seeds(data, 1, seed)[0]))])[
-        0
-    ]
+    model = seeder(_for(data, method))(trial_seeds(data, 1, seed)[0])
+    return cached_map(_fit, [(data.X, model)])[0]
 
 
 def best_known(data: Dataset) -> tuple[float, str]:

@@ -120,12 +120,12 @@ class MemeticKMeans(CentreClusterer):
         """A search that was cut short may leave a centre without rows. It takes a far one."""
         super()._label(X, weights)
         centres = self.cluster_centers_
-        while (
-            self.inertia_ and not (mass := np.bincount(self.labels_, weights, len(centres))).all()
-        ):
+        while self.inertia_:
+            empty = np.flatnonzero(np.bincount(self.labels_, weights, len(centres)) == 0)
+            if not len(empty):
+                break
             errors = own_errors(X, centres, self.labels_) * (1 if weights is None else weights > 0)
             farthest = np.argsort(-errors, kind="stable")[: np.count_nonzero(errors)]
-            empty = np.flatnonzero(mass == 0)
             taken = distinct_rows(X[farthest[: 64 * len(empty)]], len(empty))[: len(empty)]
             centres[empty[: len(taken)]] = taken
             super()._label(X, weights)

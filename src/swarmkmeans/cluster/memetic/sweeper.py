@@ -60,9 +60,8 @@ class Sweeper:
             distances = single_distances(self.centres[span], self.centres, 1 / self.scale)
             np.fill_diagonal(distances[:, span], np.nan)  # which sorts last
             near = self._neighbours[span] = distances.argpartition(count - 1, axis=1)[:, :count]
-            self._gaps[span] = (
-                np.take_along_axis(distances, near, 1) / np.float64(self.scale)
-            ) ** 2
+            scaled = np.take_along_axis(distances, near, 1).astype(float)
+            self._gaps[span] = (scaled / self.scale) ** 2
         self.n_distances += K * K
 
     def sweep(self, share: float, heat: float, look_ahead: bool) -> int:
@@ -104,9 +103,8 @@ class Sweeper:
             return 0
         data = self.rows.X, self.rows.weights, self.clusters
         sizes = bounds[wave + 1] - bounds[wave]
-        members = order[
-            np.repeat(bounds[wave + 1] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-        ]
+        offsets = np.repeat(bounds[wave + 1] - sizes.cumsum(), sizes)
+        members = order[offsets + np.arange(len(offsets))]  # the wave's clusters, end to end
         n_distances = len(members) * self._neighbours.shape[1]
         n_jobs = len(blocks(len(members), n_distances * self.rows.X.shape[1]))
         job = partial(find_rivals, *data, order, bounds, self._neighbours, self.scale)

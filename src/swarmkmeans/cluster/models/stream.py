@@ -160,10 +160,8 @@ class StreamingKMeans(CentreClusterer):
             initial_centers=centres if plan.agent is None else _in_order_of(centres, plan.agent),
             subsample=SEARCH_ROWS,
         ).fit(X)
-        self.cluster_centers_, self.reference_error_ = (
-            model.cluster_centers_,
-            model.inertia_ / len(X),
-        )
+        self.cluster_centers_ = model.cluster_centers_
+        self.reference_error_ = model.inertia_ / len(X)
         self.n_passes_, self.n_iter_ = plan.passes + model.n_passes_, model.n_iter_
         self.n_searches_ += 1
         self._window, self._state = X[-self.window :].astype(float), None
