@@ -3,7 +3,7 @@
     python benchmarks/commands.py [ROWS]
 
 The large table has ROWS rows (1,000,000, about 450 MB on disk) of 50 features, once whole and
-once with 5% of its cells empty. Its peer is pandas.read_csv plus KMeans(n_init=10), timed without
+once with 5% of its cells empty. The peer is pandas.read_csv plus KMeans, timed without
 imports and writing nothing; for the gaps it also fills in each column's mean. It takes about
 three minutes, and prints a Markdown table.
 """
@@ -28,9 +28,11 @@ import sys, time, pandas, sklearn.cluster
 start = time.perf_counter()
 table = pandas.read_csv(sys.argv[1])
 table = table.fillna(table.mean()) if "gaps" in sys.argv[1] else table
-sklearn.cluster.KMeans(int(sys.argv[2]), n_init=10, random_state=0).fit(table)
+{job}
 print(time.perf_counter() - start)
 """
+CLUSTERING = f"sklearn.cluster.KMeans({K}, n_init=10, random_state=0).fit(table)"
+PREDICTING = f"sklearn.cluster.KMeans({K}, random_state=0).fit(table[:100]).predict(table)"
 
 
 def write_blobs(path, n_rows, n_features, share_missing=0.0):
@@ -64,26 +66,42 @@ def warm(*arguments):
     return median([run(*arguments)[0] for _ in range(3)][1:])
 
 
+def peer_seconds(job, file):
+    return float(subprocess.check_output([sys.executable, "-c", PEER.format(job=job), file]))
+
+
+def report(job, ours, memory, peer):
+    print(f"| {job} | {ours:.1f} s | {peer:.1f} s | {peer / ours:.1f}× | {memory:.1f} GB |")
+
+
 def main(n_rows):
-    print("| Command | Ours | Peer | Ours / peer | Peak memory |\n|---|---|---|---|---|")
+    print("| Command | Ours | Peer | Speed | Peak memory |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         out = ["--out", folder / "out", "--force"]
+        assigned, raced = (["--out", folder / name, "--force"] for name in ("assigned", "raced"))
         small = write_blobs(folder / "small.csv", 1000, 10)
         for job, arguments in {
             "`--help`": ["--help"],
             "`cluster -k 10`, 1,000 × 10": ["cluster", small, "-k", K, *out],
             "`cluster`, scanning K, 1,000 × 10": ["cluster", small, *out],
+            "`predict`, 1,000 × 10": ["predict", folder / "out", small, *assigned],
         }.items():
             print(f"| {job} | {warm(*arguments):.1f} s | | | |", flush=True)
+        os.environ["SWARMKMEANS_CACHE"] = str(folder / "cache")
+        for job in "from an empty cache", "again":
+            seconds = run("compare", small, "-k", K, *raced)[0]
+            print(f"| `compare -k 10`, 1,000 × 10, {job} | {seconds:.0f} s | | | |", flush=True)
 
         for file, share in [("whole.csv", 0.0), ("gaps.csv", 0.05)]:
             large = write_blobs(folder / file, n_rows, 50, share)
             ours, memory = run("cluster", large, "-k", K, *out)
-            peer = float(subprocess.check_output([sys.executable, "-c", PEER, large, str(K)]))
+            peer = peer_seconds(CLUSTERING, large)
+            size = f"{n_rows:,} × 50, {share:.0%} of cells missing"
+            report(f"`cluster -k 10`, {size}", ours, memory, peer)
+            ours, memory = run("predict", folder / "out", large, *assigned)
+            report(f"`predict`, {size}", ours, memory, peer_seconds(PREDICTING, large))
             large.unlink()
-            job = f"`cluster -k 10`, {n_rows:,} × 50, {share:.0%} of cells missing"
-            print(f"| {job} | {ours:.1f} s | {peer:.1f} s | {ours / peer:.2f} | {memory:.1f} GB |")
 
 
 if __name__ == "__main__":

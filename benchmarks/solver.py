@@ -78,8 +78,8 @@ def budget():
     """A fit's time, less one labelling, as a share of its time_budget."""
     rows, many = [], patches(200_000)
     for X, k in (many, 1024), (many[:30_000], 40), (RNG.random((300_000, 2)), 1000):
-        for _ in range(2):
-            model = MemeticKMeans(k, time_budget=0.5).fit(X)
+        for limit in 0.02, 0.1, 0.5:  # each budget may reach kernels that the others do not
+            model = MemeticKMeans(k, time_budget=limit).fit(X)
         row, labelling = describe("", X, k), seconds(partial(model.predict, X))
         for limit in 0.02, 0.1, 0.5:
             taken = timed(MemeticKMeans(k, time_budget=limit).fit, X)[1]

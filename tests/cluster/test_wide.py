@@ -111,8 +111,8 @@ def test_time_may_run_out_at_any_point(wide, monkeypatch):
         "kernels.lloyd",
         "kernels.seeding",
     ):
-        monkeypatch.setattr(f"swarmkmeans.{module}.perf_counter", ticks.__next__)
-    monkeypatch.setattr(limits, "perf_counter", ticks.__next__)
+        monkeypatch.setattr(f"swarmkmeans.{module}.now", ticks.__next__)
+    monkeypatch.setattr(limits, "now", ticks.__next__)
     X = BLOBS[:, :8].round(-1) + (np.arange(4000) % 2)[:, None] * BLOBS[:, 8:16]  # with repeats
 
     for budget in [*range(1, 40), *range(40, 200, 9)]:

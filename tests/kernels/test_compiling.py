@@ -2,9 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+from numba.core.compiler_lock import global_compiler_lock
+
 import swarmkmeans
+from swarmkmeans.kernels.clock import now
 
 FIT = """
 import swarmkmeans
@@ -26,3 +30,12 @@ def test_a_fit_works_where_no_cache_folder_can_be_made(tmp_path):
 
     assert output.strip() == f"{package / '__init__.py'} 1.0"
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_the_clock_stands_still_while_numba_compiles():
+    before, wall = now(), time.perf_counter()
+    with global_compiler_lock, global_compiler_lock:
+        time.sleep(0.3)
+    time.sleep(0.05)
+
+    assert 0.03 < now() - before < time.perf_counter() - wall - 0.25

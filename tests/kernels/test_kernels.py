@@ -12,12 +12,13 @@ from sklearn.metrics import silhouette_score
 
 from swarmkmeans.kernels import rows as rows_module
 from swarmkmeans.kernels import threads
-from swarmkmeans.kernels.assign import cluster_sums, nearest, squared_distances
-from swarmkmeans.kernels.lloyd import lloyd
+from swarmkmeans.kernels.assign import cluster_sums, nearest, nearest_labels, squared_distances
+from swarmkmeans.kernels.lloyd import iterate, lloyd
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.seeding import kmeans_plusplus
 from swarmkmeans.kernels.silhouette import Silhouette
 from swarmkmeans.kernels.sse import population_sse
+from swarmkmeans.kernels.state import unassigned
 
 quick = settings(max_examples=60, deadline=None, derandomize=True)
 shapes = given(st.integers(1, 150), st.integers(1, 40), st.integers(1, 70), st.integers(0, 999))
@@ -174,3 +175,41 @@ def test_threads_work_in_a_forked_child(monkeypatch):
     assert threads.in_threads(abs, [-1, -2]) == [1, 2]
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(threads.in_threads, (abs, [-3, -4])).get(30) == [3, 4]
+
+
+@quick
+@given(
+    st.integers(1, 40),
+    st.integers(2, 40),
+    st.sampled_from([1e-100, 1e-20, 1.0, 1e17, 1e100]),
+    st.sampled_from([0.0, 1e4, 1e9]),
+    st.integers(0, 999),
+)
+def test_rows_a_hair_from_a_border_get_the_labels_of_float64(d, k, unit, apart, seed):
+    rng = np.random.default_rng(seed)
+    centres = rng.normal(size=(k, d)) + apart * rng.integers(2, size=(k, 1))
+    a, b = centres[rng.integers(k, size=(2, 200))]
+    hair = rng.choice([-1, 1], (200, 1)) * 10.0 ** rng.integers(-9, 0, (200, 1))
+    X, centres = unit * (a + (0.5 + hair) * (b - a)), unit * centres
+    distances = cdist(X, centres)
+    first, second = np.sort(distances)[:, :2].T
+    state = unassigned(len(X), centres)
+
+    iterate(Rows(X), state, 0)
+
+    is_decided = second - first > 1e-13 * second
+    for labels in (state.labels, nearest_labels(X, centres, np.inf)):
+        np.testing.assert_array_equal(labels[is_decided], distances.argmin(axis=1)[is_decided])
+    assert (state.upper >= first * (1 - 1e-14)).all()
+    assert (state.lower <= second).all()
+
+
+@pytest.mark.parametrize("shape", [(100, 3), (2**14, 64)])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -1e200])
+def test_only_a_row_with_a_bad_value_is_left_without_a_label(shape, bad):
+    X = np.random.default_rng(0).normal(size=shape)
+    centres, place = X[:40].copy(), len(X) // 2
+    expected = cdist(X, centres).argmin(axis=1)
+    X[place, 1], expected[place] = bad, -1
+
+    np.testing.assert_array_equal(nearest_labels(X, centres, 1e140), expected)

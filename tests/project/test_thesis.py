@@ -80,8 +80,8 @@ def test_a_grid_for_a_setting_that_is_gone_is_left_out_with_a_note(run):
 
 def test_scaled_rows_are_segmented_by_their_shape(run):
     rows = table(run, "05_application-rows")
-    assert pd.crosstab(rows.index, (rows["早"] > rows["晚"]).to_numpy()).max().tolist() == [20, 20]
-    assert rows.index.nunique() == 2
+    assert pd.crosstab(rows.segment, rows["早"] > rows["晚"]).max().tolist() == [20, 20]
+    assert rows.segment.nunique() == 2
 
 
 def test_the_files_that_the_guides_latex_names_exist(run):

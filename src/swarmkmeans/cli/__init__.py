@@ -12,6 +12,7 @@ from swarmkmeans.cli.compare import compare
 from swarmkmeans.cli.new import new
 from swarmkmeans.cli.predict import predict
 from swarmkmeans.cli.study import StudyCommand, study
+from swarmkmeans.study.settings import collect_garbage_seldom
 
 app = typer.Typer(
     help="Cluster your own tables, compare swarm optimizers on them, or rerun the study.",
@@ -28,6 +29,7 @@ app.command(cls=StudyCommand)(study)
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Any failure ends in one line on standard error and a non-zero exit."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every console can show every name
     try:

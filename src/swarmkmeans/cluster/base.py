@@ -18,13 +18,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from swarmkmeans.cluster.distinct import effective_rows
 from swarmkmeans.cluster.validation import (
+    LARGEST,
     Seed,
+    as_table,
     check_data,
     check_n_clusters,
     check_rng,
+    check_values,
     check_weights,
 )
-from swarmkmeans.kernels.assign import euclidean_distances, nearest
+from swarmkmeans.kernels.assign import euclidean_distances, nearest, nearest_labels
 from swarmkmeans.kernels.rows import Rows
 
 
@@ -100,7 +103,13 @@ class CentreClusterer(
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The index of each row's nearest centre."""
-        return nearest(self._check_data(X, reset=False), self.cluster_centers_)[0]
+        check_is_fitted(self, "cluster_centers_")
+        table = as_table(X, self, reset=False, float32=True)
+        labels = nearest_labels(table, self.cluster_centers_, LARGEST)
+        if labels.min() < 0:  # checking the values first would take as long as labelling them
+            check_values(table)
+            return nearest(table, self.cluster_centers_)[0]
+        return labels
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The distance from each row to each centre, in float32 if X is."""

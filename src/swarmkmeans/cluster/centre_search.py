@@ -1,7 +1,6 @@
 """One run of an optimizer over centres, with its cost counted in passes."""
 
 import math
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from swarmkmeans.cluster.encoding import Encoding
 from swarmkmeans.cluster.fitness import Fitness
 from swarmkmeans.cluster.hybrid import Repair
 from swarmkmeans.cluster.objectives import Objective, SquaredError
+from swarmkmeans.kernels.clock import now
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.seeding import kmeans_plusplus
 from swarmkmeans.optimizers import get_optimizer
@@ -53,7 +53,7 @@ class CentreSearch:
         The centres `agent` join the starting population. So do those of `warm_start`, which
         also stand in for k-means++.
         """
-        began = perf_counter()
+        began = now()
         given = [self.encoding.encode(c) for c in (warm_start, agent) if c is not None]
         self.result = Search(
             self._evaluate,
@@ -95,4 +95,4 @@ class CentreSearch:
 
     def _charge(self, passes: float) -> None:
         self._costs.append(passes)
-        self._clock.append(perf_counter())
+        self._clock.append(now())

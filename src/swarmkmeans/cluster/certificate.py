@@ -17,7 +17,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
-from threadpoolctl import threadpool_limits
 
 from swarmkmeans.cluster.cuts import Polyhedron
 from swarmkmeans.cluster.memetic import MemeticKMeans
@@ -29,7 +28,7 @@ from swarmkmeans.cluster.validation import (
     check_positive,
 )
 from swarmkmeans.kernels.assign import squared_distances
-from swarmkmeans.kernels.threads import in_threads
+from swarmkmeans.kernels.threads import in_threads, one_blas_thread
 
 MAX_ROWS, AT_ONCE = 20_000, 600  # the time for one table grows as the cube of its rows
 SUBSET_ROWS, SUBSET_ROUNDS = 140, 6  # for the largest table; smaller ones can afford more
@@ -79,7 +78,7 @@ def lower_bound(
     check_count("max_rounds", max_rounds)
     if n > MAX_ROWS:
         raise ValueError(f"lower_bound takes at most {MAX_ROWS:,} rows, not {n:,}.")
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         if n <= AT_ONCE:
             return _bound(X, K, tol, max_rounds)
         # Any partition of X also partitions each subset, at no less than the subset's optimum.

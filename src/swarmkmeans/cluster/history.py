@@ -1,8 +1,8 @@
 """The record that every estimator keeps of its progress."""
 
-from time import perf_counter
-
 import numpy as np
+
+from swarmkmeans.kernels.clock import now
 
 HISTORY = np.dtype([("sse", float), ("passes", float), ("seconds", float), ("objective", float)])
 LINE_SECONDS = 2.0
@@ -15,12 +15,12 @@ class Progress:
         self.passes = 0.0
         self.verbose, self._next_line = verbose, LINE_SECONDS
         self.best = np.inf
-        self._start = perf_counter()
+        self._start = now()
         self._records: list[tuple[float, ...]] = []
 
     @property
     def seconds(self) -> float:
-        return perf_counter() - self._start
+        return now() - self._start
 
     def record(self, sse: float) -> None:
         self.best = min(self.best, sse)

@@ -1,7 +1,5 @@
 """A swarm searches for centres: alone, before Lloyd as in the articles, or with Lloyd inside."""
 
-from time import perf_counter
-
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
@@ -24,6 +22,7 @@ from swarmkmeans.cluster.validation import (
     draw_seed,
 )
 from swarmkmeans.kernels.assign import nearest
+from swarmkmeans.kernels.clock import now
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.search import Optimizer
 from swarmkmeans.search.starts import START_RULES
@@ -176,14 +175,14 @@ class SwarmKMeans(FitnessMinimiser):
         return super()._make_rows(X, weights)
 
     def _find_centres(self, rows: Rows, n_clusters: int, rng: Generator) -> np.ndarray:
-        began = perf_counter()
+        began = now()
         sample = self._sample(rows, self.subsample, n_clusters, rng)
         objective = self._objective(sample)
         search = self._make_search(objective, n_clusters, rng)
         agent, passes_before = None, 0.0
         if self.init == "mini-batch":
             agent, passes_before = _mini_batch(rows, n_clusters, rng)
-        seconds_before = perf_counter() - began
+        seconds_before = now() - began
 
         self.search_centers_ = start = search.run(
             self.optimizer,
@@ -213,7 +212,7 @@ class SwarmKMeans(FitnessMinimiser):
             objective=(measured, final.value),
             sse=(measured, final.value) if is_sse else (unknown, _sse(rows, final.centres)),
             passes=(passes, self.n_passes_),
-            seconds=(seconds_before + search.seconds, perf_counter() - began),
+            seconds=(seconds_before + search.seconds, now() - began),
         )
         return final.centres
 

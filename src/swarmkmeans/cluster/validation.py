@@ -30,6 +30,15 @@ def check_data(
     With an `estimator`, record its columns (`reset`) or compare them with those of the fit.
     With `float32`, such data stays as it is, for kernels that widen it as they read.
     """
+    table = as_table(X, estimator, reset=reset, float32=float32)
+    check_values(table, reset)
+    return table
+
+
+def as_table(
+    X: ArrayLike, estimator: BaseEstimator | None, *, reset: bool, float32: bool
+) -> np.ndarray:
+    """`check_data` without a look at the values."""
     if issparse(X):
         raise TypeError("Sparse input is not supported: densify it first, with X.toarray().")
     if isinstance(X, np.ma.MaskedArray):
@@ -41,7 +50,11 @@ def check_data(
         table = check_array(X, dtype=dtype, order="C", ensure_all_finite=False, estimator=estimator)
     if estimator is not None and (reset or not _has_the_fitted_columns(X, estimator)):
         validate_data(estimator, X, reset=reset, skip_check_array=True)
+    return table
 
+
+def check_values(table: np.ndarray, reset: bool = False) -> None:
+    """Name the first value that is missing or too large; with `reset`, refuse tiny spreads too."""
     low, high = float(table.min()), float(table.max())
     if not (low >= -LARGEST and high <= LARGEST):
         row, column = np.unravel_index(np.argmin(abs(table) <= np.float64(LARGEST)), table.shape)
@@ -58,7 +71,6 @@ def check_data(
             f"The values of X differ by {high - low:.3g} at most: too small, since squared "
             "distances would underflow. Rescale the data."
         )
-    return table
 
 
 def _has_the_fitted_columns(X: ArrayLike, estimator: BaseEstimator) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import kernel
-from .lanes import WIDTH, load, root, store
+from .lanes import SINGLES, WIDTH, load, root, store
 from .products import TINY, closest, fill_distances, whole_panel
 from .rows import as_centres, as_rows
+from .screen import make_screen, screen_rows
 from .threads import blocks, in_threads
 from .tiles import empty_lanes, pack, row_distance, tile_distances, two_nearest, workspace
 
@@ -23,6 +24,16 @@ def nearest(X: ndarray, centres: ndarray) -> tuple[ndarray, ndarray]:
         return _nearest_by_products(as_rows(X, keep_float32=True), as_centres(centres))
     labels, errors = population_nearest(X, np.asarray(centres)[None])
     return labels[0], errors[0]
+
+
+def nearest_labels(X: ndarray, centres: ndarray, limit: float) -> ndarray:
+    """The labels of `nearest`, sooner. X may hold NaN: a row not within `limit` of any gets -1."""
+    if products_pay(X, centres):
+        labels, errors = nearest(X, centres)
+        labels[~(errors < limit**2)] = -1
+    else:
+        _in_blocks(_labels, X, centres, labels := np.empty(len(X), np.int32), limit)
+    return labels
 
 
 def products_pay(X: ndarray, centres: ndarray) -> bool:
@@ -43,7 +54,8 @@ def _nearest_by_products(X: ndarray, centres: ndarray) -> tuple[ndarray, ndarray
     def label(start: int) -> None:
         span = slice(start, start + size)
         rows, own, error = X[span], labels[span], errors[span]
-        own[:], (_, second, norm) = closest(rows, np.arange(len(rows)), panel)
+        places, (_, second, norm) = closest(rows, np.arange(len(rows)), panel)
+        own[:] = places.clip(0, len(centres) - 1)  # a row with NaN may point anywhere
         _errors(rows, centres, own, error, 0, len(rows))
         bound = (second - rounding * norm - TINY).astype(float) / panel.scale / panel.scale
         if len(doubtful := np.flatnonzero(error >= bound)):
@@ -107,7 +119,7 @@ def cluster_sums(
 
 def _in_blocks(function: Callable[..., None], X: ndarray, centres: ndarray, *out: Any) -> None:
     X, centres = as_rows(X, keep_float32=np.size(X) >= CACHED_CELLS), as_centres(centres)
-    work = len(X) * (centres.size + 16 * X.shape[1])
+    work = len(X) * (centres.size + 16 * X.shape[1] + 128)
     in_threads(lambda block: function(X, centres, *out, *block), blocks(len(X), work))
 
 
@@ -127,6 +139,21 @@ def _nearest(
             for lane in range(min(WIDTH, stop - first)):
                 labels[p, first + lane] = int(found[0, lane])
                 errors[p, first + lane] = found[1, lane]
+
+
+@kernel
+def _labels(
+    X: ndarray, centres: ndarray, labels: ndarray, limit: float, start: int, stop: int
+) -> None:
+    screen, exact = make_screen(centres, X[(start + stop) // 2]), workspace(centres)
+    chosen, found = np.empty(SINGLES, np.uintp), screen.found
+    for first in range(start, stop, SINGLES):
+        for lane in range(SINGLES):
+            chosen[lane] = first + lane
+        own = labels[first : min(first + SINGLES, stop)]
+        screen_rows(X, chosen[: len(own)], centres, screen, exact)
+        for lane in range(len(own)):
+            own[lane] = np.int32(found[0, lane]) if found[1, lane] < limit else np.int32(-1)
 
 
 @kernel

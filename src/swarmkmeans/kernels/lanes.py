@@ -156,8 +156,13 @@ def prefetch(_: Any, X: Any, row: Any, column: Any) -> Any:
 
 
 @intrinsic
-def transpose_block(_: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any) -> Any:
-    """Copy 8 columns of the 8 `rows` of X (a tuple) to 8 lanes of `tile`, from `lane` on."""
+def transpose_block(
+    _: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any, origin: Any
+) -> Any:
+    """Copy 8 columns of the 8 `rows` of X (a tuple) to 8 lanes of `tile`, from `lane` on.
+
+    `origin` is None, or a row like those of X that is first taken off each.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         def pointer(argument: int, *index: Any) -> Any:
@@ -167,11 +172,16 @@ def transpose_block(_: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any
 
         columns = [builder.add(values[3], values[3].type(i)) for i in range(8)]
         stored, wanted = (ir.VectorType(context.get_data_type(a.dtype), 8) for a in (X, tile))
-        block = []
+
+        def read(source: Any) -> Any:
+            return builder.load(builder.bitcast(source, stored.as_pointer()), align=4)
+
+        block, convert = [], builder.fpext if tile.dtype == types.float64 else builder.fptrunc
         for row in cgutils.unpack_tuple(builder, values[1]):
-            source = pointer(0, row, columns[0])
-            vector = builder.load(builder.bitcast(source, stored.as_pointer()), align=4)
-            block.append(vector if stored == wanted else builder.fpext(vector, wanted))
+            vector = read(pointer(0, row, columns[0]))
+            if origin != types.none:
+                vector = builder.fsub(vector, read(pointer(5, columns[0])))
+            block.append(vector if stored == wanted else convert(vector, wanted))
         for bit in (1, 2, 4):  # exchange this bit between the row and the column index
             low = [j - bit + 8 if j & bit else j for j in range(8)]
             masks = [ir.VectorType(ir.IntType(32), 8)([j + up for j in low]) for up in (0, bit)]
@@ -183,7 +193,7 @@ def transpose_block(_: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any
             target = builder.bitcast(pointer(4, j, values[2]), wanted.as_pointer())
             builder.store(vector, target, align=4)
 
-    return types.void(X, rows, types.intp, types.intp, tile), emit
+    return types.void(X, rows, types.intp, types.intp, tile, origin), emit
 
 
 def _define(operation: Any, instruction: str) -> None:

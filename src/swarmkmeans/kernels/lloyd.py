@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
+from .clock import now
 from .compiled import kernel, when_compiled
 from .rows import Rows
 from .state import SSE, State, recount, running_sse, unassigned
@@ -42,7 +42,7 @@ def iterate(
     """Assign the rows, then move the centres and reassign, `max_moves` times at most.
 
     Gives up once the SSE falls too slowly to get under `sse_to_beat`, or, on large data, when the
-    `perf_counter` passes `deadline`. Returns the number of assignments and of rows measured.
+    clock passes `deadline`. Returns the number of assignments and of rows measured.
     """
     return run_steps(rows.X, rows.weights, state, max_moves, sse_to_beat, deadline)
 
@@ -88,7 +88,7 @@ def steps(
 
 @when_compiled(lambda deadline: False)
 def is_late(deadline: float) -> bool:
-    return perf_counter() > deadline
+    return now() > deadline
 
 
 @when_compiled(

@@ -12,7 +12,7 @@ from numpy import ndarray
 
 from .compiled import inner, kernel
 from .lanes import SINGLES, add_product, if_less, least, load, prefetch, splat, store
-from .tiles import pack, row_distance
+from .tiles import empty_singles, pack, row_distance
 
 GROUP = 6  # rows whose sums stay in registers together
 BATCH = 48  # rows that meet each tile of centres while it is in the cache
@@ -28,14 +28,6 @@ class Panel(NamedTuple):
     tiles: ndarray  # (T, D, SINGLES)
     norms: ndarray  # (T × SINGLES,) |c|², and FAR in spare lanes
     factors: ndarray  # (T × SINGLES,) by which `closest` multiplies each centre's distances
-
-
-@kernel
-def empty_singles(n_rows: int, n_columns: int) -> ndarray:
-    """A float32 array on a cache-line boundary."""
-    memory = np.empty(n_rows * n_columns + 16, np.float32)
-    start = -np.intp(memory.ctypes.data) % 64 // 4
-    return memory[start : start + n_rows * n_columns].reshape((n_rows, n_columns))
 
 
 @kernel

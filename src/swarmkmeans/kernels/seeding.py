@@ -1,11 +1,10 @@
 """k-means++ (Arthur and Vassilvitskii, 2007), plain and greedy."""
 
-from time import perf_counter
-
 import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 
+from .clock import now
 from .compiled import inner, kernel
 from .lanes import WIDTH, if_less, load, store, total
 from .rows import Rows
@@ -24,7 +23,7 @@ def kmeans_plusplus(
     """(K, D) rows, each drawn with probability ∝ weight × squared distance to the nearest one
     so far. Of `trials` such draws, the one that lowers the SSE most is kept.
 
-    Once the `perf_counter` passes `deadline`, the rest are drawn uniformly.
+    Once the clock passes `deadline`, the rest are drawn uniformly.
     """
     draws, n_tiles = rng.random((n_clusters, trials)), len(rows.tile_weights) // WIDTH
     centres = np.zeros((n_clusters, rows.X.shape[1]))
@@ -33,7 +32,7 @@ def kmeans_plusplus(
     step = n_clusters if deadline == np.inf else 1 + BLOCK_WORK // (rows.X.size * trials)
     best = 0
     for start in range(0, n_clusters, step):
-        if start and perf_counter() > deadline:
+        if start and now() > deadline:
             centres[start:] = rows.X[rng.choice(len(rows), n_clusters - start, replace=False)]
             break
         data = rows.X, rows.tiles, rows.tile_weights

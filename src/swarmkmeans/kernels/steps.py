@@ -4,9 +4,10 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import inner, kernel
-from .lanes import WIDTH, if_less, load, root, splat, store
+from .lanes import SINGLES, WIDTH, if_less, load, root, splat, store
+from .screen import make_screen, screen_rows
 from .state import COUNT, MASS, SSE, State, centre_on_mean, transfer
-from .tiles import SAFETY, pack, row_distance, survey, tile_distances, workspace
+from .tiles import SAFETY, pack, row_distance, tile_distances, workspace
 
 CHUNK = 1024  # rows checked before the doubtful ones among them are measured
 NEAR = 4.0  # centres within this many root-mean-square radii of a cluster are near it
@@ -97,16 +98,16 @@ def reassign(
     Returns how many rows changed cluster, and how many had to be measured.
     """
     centres, labels, upper, lower = state.centres, state.labels, state.upper, state.lower
-    tile, distances, found = workspace(centres)
-    doubtful = np.empty(CHUNK + WIDTH, np.uintp)
+    screen, exact = make_screen(centres, X[(start + stop) // 2]), workspace(centres)
+    found, doubtful = screen.found, np.empty(CHUNK + SINGLES, np.uintp)
     n_changed = n_measured = n_doubtful = 0
     for chunk in range(start, stop, CHUNK):
         end = min(chunk + CHUNK, stop)
         n_doubtful = _loosen(state, drifts, chunk, end, doubtful, n_doubtful)
-        ready = n_doubtful if end == stop else n_doubtful // WIDTH * WIDTH
-        for first in range(0, ready, WIDTH):
-            chosen = doubtful[first : min(first + WIDTH, ready)]
-            survey(X, chosen, centres, tile, distances, found)
+        ready = n_doubtful if end == stop else n_doubtful // SINGLES * SINGLES
+        for first in range(0, ready, SINGLES):
+            chosen = doubtful[first : min(first + SINGLES, ready)]
+            screen_rows(X, chosen, centres, screen, exact)
             for lane in range(len(chosen)):
                 i, k = chosen[lane], np.uint32(found[0, lane])
                 upper[i], lower[i] = found[1, lane], found[2, lane]

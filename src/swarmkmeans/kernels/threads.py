@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import joblib
-import sklearn  # noqa: F401 (loads the OpenMP runtime whose limit we follow)
+import sklearn  # noqa: F401 (loads BLAS, and the OpenMP runtime whose limit we follow)
 from threadpoolctl import ThreadpoolController
 
 from .lanes import WIDTH
@@ -23,6 +24,16 @@ MAX_BLOCKS = 16
 @cache
 def _runtimes() -> tuple[list[Any], int]:
     return ThreadpoolController().select(user_api="openmp").lib_controllers, joblib.cpu_count()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")  # finding them takes milliseconds
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """For work that mixes our threads with matrix products, whose idle threads keep cores busy."""
+    return _blas().limit(limits=1)
 
 
 @cache

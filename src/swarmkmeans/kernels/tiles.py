@@ -25,6 +25,14 @@ def empty_lanes(n_rows: int) -> ndarray:
 
 
 @kernel
+def empty_singles(n_rows: int, n_columns: int) -> ndarray:
+    """A float32 array on a cache-line boundary."""
+    memory = np.empty(n_rows * n_columns + 16, np.float32)
+    start = -np.intp(memory.ctypes.data) % 64 // 4
+    return memory[start : start + n_rows * n_columns].reshape((n_rows, n_columns))
+
+
+@kernel
 def workspace(centres: ndarray) -> tuple[ndarray, ndarray, ndarray]:
     """Room for a tile, its distances to `centres`, and three results per lane."""
     n_centres, n_features = centres.shape
@@ -37,16 +45,16 @@ def workspace(centres: ndarray) -> tuple[ndarray, ndarray, ndarray]:
 def pack(X: ndarray, start: int, tile: ndarray) -> None:
     """Transpose the rows from `start` into `tile`. Spare lanes repeat the last row."""
     for lane in range(0, tile.shape[1], 8):
-        _transpose(X, _eight(start + lane, len(X) - 1), lane, tile)
+        _transpose(X, _eight(start + lane, len(X) - 1), lane, tile, None)
 
 
 @inner
-def gather(X: ndarray, chosen: ndarray, tile: ndarray) -> None:
-    """Transpose the `chosen` rows into `tile`."""
+def gather(X: ndarray, chosen: ndarray, tile: ndarray, origin: ndarray | None) -> None:
+    """Transpose the `chosen` rows into `tile`, less `origin` if there is one."""
     for lane in range(0, len(chosen), 8):
         a, b, c, d, e, f, g, h = _eight(lane, len(chosen) - 1)
         low = chosen[a], chosen[b], chosen[c], chosen[d]
-        _transpose(X, (*low, chosen[e], chosen[f], chosen[g], chosen[h]), lane, tile)
+        _transpose(X, (*low, chosen[e], chosen[f], chosen[g], chosen[h]), lane, tile, origin)
 
 
 @partial(inner, forceinline=True)
@@ -56,26 +64,29 @@ def _eight(i: int, last: int) -> tuple[int, ...]:
 
 
 @partial(inner, forceinline=True)
-def _transpose(X: ndarray, rows: tuple[int, ...], lane: int, tile: ndarray) -> None:
+def _transpose(
+    X: ndarray, rows: tuple[int, ...], lane: int, tile: ndarray, origin: ndarray | None
+) -> None:
     n_features = X.shape[1]
     if n_features >= 8:
         for j in range(0, n_features, 8):
-            transpose_block(X, rows, lane, min(j, n_features - 8), tile)
+            transpose_block(X, rows, lane, min(j, n_features - 8), tile, origin)
     else:
         for j in range(n_features):
+            shift = X.dtype.type(0) if origin is None else origin[j]
             for offset in range(8):
-                tile[j, np.uintp(lane + offset)] = X[np.uintp(rows[offset]), j]
+                tile[j, np.uintp(lane + offset)] = X[np.uintp(rows[offset]), j] - shift
 
 
 @inner
 def tile_distances(tile: ndarray, centres: ndarray, out: ndarray) -> None:
     """out[k, lane] = |tile[:, lane] - centres[k]|²."""
     n_centres, n_features = centres.shape
-    k = 0
+    k, zero = 0, splat(tile.dtype.type(0))
     while k + 2 < n_centres:  # four centres share each load; of three, the last goes twice
         last = min(k + 3, n_centres - 1)
         c0, c1, c2, c3 = centres[k], centres[k + 1], centres[k + 2], centres[last]
-        s0 = s1 = s2 = s3 = splat(0.0)
+        s0 = s1 = s2 = s3 = zero
         for j in range(n_features):
             x = load(tile, j)
             d0, d1, d2, d3 = x - splat(c0[j]), x - splat(c1[j]), x - splat(c2[j]), x - splat(c3[j])
@@ -88,7 +99,7 @@ def tile_distances(tile: ndarray, centres: ndarray, out: ndarray) -> None:
         k += 4
     if k < n_centres:
         c0, c1 = centres[k], centres[n_centres - 1]
-        s0 = s1 = splat(0.0)
+        s0 = s1 = zero
         for j in range(n_features):
             x = load(tile, j)
             d0, d1 = x - splat(c0[j]), x - splat(c1[j])
@@ -101,12 +112,13 @@ def tile_distances(tile: ndarray, centres: ndarray, out: ndarray) -> None:
 def two_nearest(distances: ndarray, first: int, n_centres: int) -> tuple[Any, Any, Any]:
     """Per lane: the nearest of the centres from `first` on (the earliest of equals), its
     distance, and the runner-up's."""
-    label, best, second = splat(0.0), load(distances, first), splat(np.inf)
+    number = distances.dtype.type
+    label, best, second = splat(number(0)), load(distances, first), splat(number(np.inf))
     for k in range(1, n_centres):
         d = load(distances, first + k)
         loser = if_less(best, d, d, best)
         second = if_less(loser, second, loser, second)
-        label = if_less(d, best, splat(k), label)
+        label = if_less(d, best, splat(number(k)), label)
         best = if_less(d, best, d, best)
     return label, best, second
 
@@ -139,7 +151,7 @@ def survey(
 ) -> None:
     """For up to WIDTH `chosen` rows, fill `found` with the nearest centre, its distance (not
     squared), and a lower bound on the next one's."""
-    gather(X, chosen, tile)
+    gather(X, chosen, tile, None)
     tile_distances(tile, centres, distances)
     label, best, second = two_nearest(distances, 0, len(centres))
     store(found, 0, label)

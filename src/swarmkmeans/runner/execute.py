@@ -21,6 +21,10 @@ from nbformat import NotebookNode
 # Failures are raised with their cell; papermill would log them a second time.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
+_AT_START = (
+    "--IPKernelApp.exec_lines="
+    "from swarmkmeans.study.settings import collect_garbage_seldom; collect_garbage_seldom()"
+)
 _KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -90,6 +94,7 @@ class Execution:
 
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+                options["extra_arguments"] = [*options.get("extra_arguments", []), _AT_START]
                 await super().start_kernel(
                     cwd=str(folder),
                     env={**os.environ, **environment},

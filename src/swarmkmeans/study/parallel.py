@@ -19,7 +19,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from swarmkmeans.study import fingerprint, sources
-from swarmkmeans.study.settings import Settings
+from swarmkmeans.study.settings import Settings, collect_garbage_seldom
 
 CONNECT_SECONDS = 3
 _IDLE_SECONDS = 300  # after which a worker gives its memory back
@@ -70,7 +70,7 @@ def _pool(jobs: int) -> ProcessPoolExecutor:
     joblib's `Parallel` would add a temporary folder, and fails if its path is not ASCII.
     """
     return ProcessPoolExecutor(
-        jobs, timeout=_IDLE_SECONDS, env=_IN_WORKERS, initializer=_end_with, initargs=(os.getpid(),)
+        jobs, timeout=_IDLE_SECONDS, env=_IN_WORKERS, initializer=_prepare, initargs=(os.getpid(),)
     )
 
 
@@ -85,6 +85,11 @@ def _as_finished(
         pending |= {executor.submit(waiting.pop()) for _ in range(min(room, len(waiting)))}
         done, pending = wait(pending, timeout=5, return_when=FIRST_COMPLETED)  # workers may join
         yield from (future.result() for future in done)
+
+
+def _prepare(parent_id: int) -> None:
+    collect_garbage_seldom()
+    _end_with(parent_id)
 
 
 def _end_with(parent_id: int) -> None:

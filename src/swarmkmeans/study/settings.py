@@ -1,5 +1,7 @@
 """Where and how a study runs. No setting here changes a result."""
 
+import atexit
+import gc
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,3 +46,9 @@ class Settings:
             variable: "" if getattr(self, name) is None else str(getattr(self, name))
             for name, (variable, _) in _VARIABLES.items()
         }
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. By default, Python spends a third of a short job on this."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

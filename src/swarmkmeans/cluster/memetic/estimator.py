@@ -1,7 +1,6 @@
 """The scikit-learn face of the memetic search."""
 
 import math
-from time import perf_counter
 from typing import Self
 
 import numpy as np
@@ -15,6 +14,7 @@ from swarmkmeans.cluster.memetic.limits import Limits
 from swarmkmeans.cluster.memetic.ways import search, wideness
 from swarmkmeans.cluster.validation import Seed, check_positive
 from swarmkmeans.kernels.assign import own_errors
+from swarmkmeans.kernels.clock import now
 from swarmkmeans.kernels.rows import Rows
 
 
@@ -37,6 +37,7 @@ class MemeticKMeans(CentreClusterer):
     time_budget : float, default=None
         Search for this many seconds instead, whatever the effort, and then label the rows. The
         result then depends on the machine. There are always K centres, however short the time.
+        Compiling, which happens once, does not count.
     verbose : bool, default=False
         Print the time, the share of the budget spent and the lowest SSE every two seconds.
     random_state : int, Generator or RandomState, default=None
@@ -112,7 +113,7 @@ class MemeticKMeans(CentreClusterer):
         limits = Limits(self._progress, self.effort, float(self.max_passes or math.inf))
         if self.time_budget:
             limits.effort = math.inf
-            limits.deadline = perf_counter() + self.time_budget - self._progress.seconds
+            limits.deadline = now() + self.time_budget - self._progress.seconds
         centres, self.n_iter_ = search(rows, n_clusters, rng, limits)
         return centres
 

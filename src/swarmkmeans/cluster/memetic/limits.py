@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from time import perf_counter
 
 from swarmkmeans.cluster.history import Progress
+from swarmkmeans.kernels.clock import now
 
 
 @dataclass
@@ -12,7 +12,7 @@ class Limits:
     progress: Progress
     effort: float = 1.0  # infinite if the clock decides
     max_passes: float = math.inf
-    deadline: float = math.inf  # by `perf_counter`
+    deadline: float = math.inf  # by `clock.now`
 
     @property
     def passes_left(self) -> float:
@@ -20,11 +20,11 @@ class Limits:
 
     @property
     def seconds_left(self) -> float:
-        return self.deadline - perf_counter()
+        return self.deadline - now()
 
     @property
     def is_late(self) -> bool:
-        return perf_counter() > self.deadline
+        return now() > self.deadline
 
     @property
     def share_spent(self) -> float:
@@ -36,6 +36,4 @@ class Limits:
     def part(self, share: float) -> "Limits":
         """Limits that end when `share` of what is left now has been spent."""
         passes = self.progress.passes + share * self.passes_left
-        return Limits(
-            self.progress, self.effort, passes, perf_counter() + share * self.seconds_left
-        )
+        return Limits(self.progress, self.effort, passes, now() + share * self.seconds_left)

@@ -19,7 +19,7 @@ RESTART = 3  # children without progress, per cluster, after which the members a
 SEEDING_TRIALS = 2
 TINY = 40  # rows; so few that k-means++ would keep choosing the same, and blind starts do better
 FEW_PER_CLUSTER, MANY_PER_CLUSTER = 8, 100  # rows
-BROOD, BROOD_WORK = 4, 700_000  # children made at once, if each is work enough to repay a thread
+BROOD, BROOD_WORK = 4, 250_000  # children made at once, if each is work enough to repay a thread
 
 
 class Population:

@@ -33,6 +33,7 @@ from swarmkmeans.cluster.validation import (
 )
 from swarmkmeans.kernels.lloyd import lloyd
 from swarmkmeans.kernels.rows import Rows
+from swarmkmeans.kernels.threads import in_threads, one_blas_thread
 from swarmkmeans.search import Optimizer
 
 EXACT_ROWS = 3000
@@ -41,7 +42,7 @@ FEATURE_ROWS = 100_000  # their Nyström features take 400 MB
 OCTAVES = np.arange(2, -6, -1)  # σ = median distance × 2^j, widest first
 N_NEIGHBOURS = 10
 TOO_NARROW = 0.25  # a rise in leakage after which no narrower width is tried
-BLOCK = 1024  # rows whose kernel values are held at once
+BLOCK = 256  # rows whose kernel values are held at once
 
 
 class KernelKMeans(ClusterMixin, BaseEstimator):
@@ -142,7 +143,8 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
             np.ones(len(X)) if sample_weight is None else sample_weight
         )
         counted, counts = effective_rows(X, weights, K)
-        partition = self._refine(Rows(counted, counts), min(K, len(counted)), rng)
+        with one_blas_thread():
+            partition = self._refine(Rows(counted, counts), min(K, len(counted)), rng)
         if partition and counted is X:
             self.labels_, self.inertia_ = partition.labels.astype(np.int32), partition.sse
         else:
@@ -188,22 +190,18 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
         """Fit the centres. Return the partition of `rows` too, where that comes with them."""
         # These two kernels give the same partition wherever the origin is, and round less there.
         self._origin = rows.X.mean(axis=0) if self.kernel in ("rbf", "linear") else 0.0
-        rows = rows.subsample(FEATURE_ROWS, rng)
-        sample = rows.subsample(
-            max(TUNING_ROWS, min(TUNING_ROWS_PER_CLUSTER * K, EXACT_ROWS), K), rng
-        )
-        partition = self._tune(sample, K, rng)
-        self._keep(sample.X, partition.shares, partition.norms, partition.n_iter)
-        if sample is rows:
+        size = max(TUNING_ROWS, min(TUNING_ROWS_PER_CLUSTER * K, EXACT_ROWS), K)
+        used = rows.subsample(FEATURE_ROWS, rng)
+        sample = used.subsample(size, rng)
+        partition = self._keep(sample.X, self._tune(sample, K, rng))
+        if sample is used:
             return partition
-        labels = self._assign(rows.X)[0] if self.start is None else self.start_.predict(rows.X)
-        if len(rows) <= EXACT_ROWS:
-            G = self._gram(rows.X, rows.X)
-            partition = kernel_lloyd(G, rows.weights, labels, K, self.max_iter)
-            self._keep(rows.X, partition.shares, partition.norms, partition.n_iter)
-            return partition
-        self._refine_features(rows, labels, K, rng)
-        return None
+        labels = self._assign(used.X)[0] if self.start is None else self.start_.predict(used.X)
+        if len(used) <= EXACT_ROWS:
+            G = self._gram(used.X, used.X)
+            return self._keep(used.X, kernel_lloyd(G, used.weights, labels, K, self.max_iter))
+        partition = self._keep(*self._refine_features(used, labels, K, rng))
+        return partition if used is rows else None
 
     def _tune(self, rows: Rows, K: int, rng: Generator) -> KernelPartition:
         """Set `sigma_` and `sigma_grid_`, and return the partition at that width."""
@@ -231,7 +229,10 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
         self.sigma_ = widths[best]
         return partitions[best]
 
-    def _refine_features(self, rows: Rows, labels: np.ndarray, K: int, rng: Generator) -> None:
+    def _refine_features(
+        self, rows: Rows, labels: np.ndarray, K: int, rng: Generator
+    ) -> tuple[np.ndarray, KernelPartition]:
+        """Lloyd on Nyström features. Returns their landmark rows, and the partition."""
         settings = {"gamma": 0.5 / self.sigma_**2} if self.sigma_ else self.kernel_params
         nystroem = Nystroem(
             self.kernel,
@@ -241,28 +242,47 @@ class KernelKMeans(ClusterMixin, BaseEstimator):
         ).fit(rows.X - self._origin)
         landmarks, basis = rows.X[nystroem.component_indices_], nystroem.normalization_.T
         features = np.empty((len(rows), len(basis)))
-        for first in range(0, len(rows), BLOCK):
-            block = slice(first, first + BLOCK)
-            np.matmul(self._gram(rows.X[block], landmarks), basis, out=features[block])
-        means = weighted_means(features, rows.weights, labels, np.zeros((K, len(basis))))
-        centres, _, _, n_iter = lloyd(Rows(features, rows.weights), means, self.max_iter)
-        self._keep(landmarks, basis @ centres.T, (centres**2).sum(axis=1), n_iter)
 
-    def _keep(self, X: np.ndarray, shares: np.ndarray, norms: np.ndarray, n_iter: int) -> None:
-        """Store the centres as combinations `shares` of the rows X, of squared length `norms`."""
-        self._support, self._shares, self._norms, self.n_iter_ = X.copy(), shares, norms, n_iter
+        def project(block: slice) -> float:
+            """Returns the part of the SSE that lies outside the features' span."""
+            F = np.dot(self._gram(rows.X[block], landmarks), basis, out=features[block])
+            return rows.weights[block] @ (self._diagonal(rows.X[block]) - np.vecdot(F, F))
+
+        outside = sum(in_threads(project, _blocks(len(rows))))
+        means = weighted_means(features, rows.weights, labels, np.zeros((K, len(basis))))
+        centres, labels, sse, n_iter = lloyd(Rows(features, rows.weights), means, self.max_iter)
+        shares, norms = basis @ centres.T, (centres**2).sum(axis=1)
+        return landmarks, KernelPartition(
+            labels, shares, norms, float(max(0, sse + outside)), n_iter
+        )
+
+    def _keep(self, X: np.ndarray, partition: KernelPartition) -> KernelPartition:
+        """Store the partition's centres, which are combinations of the rows X."""
+        self._support, self._shares, self._norms = X.copy(), partition.shares, partition.norms
+        self.n_iter_ = partition.n_iter
+        return partition
 
     def _assign(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         labels, errors = np.empty(len(X), np.int32), np.empty(len(X))
-        for first in range(0, len(X), BLOCK):
-            block = slice(first, first + BLOCK)
+
+        def assign(block: slice) -> None:
             distances = self._norms - 2 * (self._gram(X[block], self._support) @ self._shares)
-            own = 1.0 if self.kernel == "rbf" else self._gram(X[block], X[block]).diagonal()
-            labels[block], errors[block] = distances.argmin(axis=1), own + distances.min(axis=1)
+            labels[block] = distances.argmin(axis=1)
+            errors[block] = self._diagonal(X[block]) + distances.min(axis=1)
+
+        with one_blas_thread():
+            in_threads(assign, _blocks(len(X)))
         return labels, np.maximum(errors, 0)
+
+    def _diagonal(self, X: np.ndarray) -> np.ndarray | float:
+        return 1.0 if self.kernel == "rbf" else self._gram(X, X).diagonal()
 
     def _gram(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         if self.sigma_:
             return rbf(A, B, self.sigma_)
         A, B = A - self._origin, B - self._origin
         return pairwise_kernels(A, B, metric=self.kernel, **(self.kernel_params or {}))
+
+
+def _blocks(n_rows: int) -> list[slice]:
+    return [slice(first, first + BLOCK) for first in range(0, n_rows, BLOCK)]

@@ -19,6 +19,8 @@ from swarmkmeans.kernels.assign import nearest, population_nearest
 from swarmkmeans.kernels.rows import Rows
 from swarmkmeans.kernels.seeding import greedy_trials, kmeans_plusplus
 
+FEWEST_ROWS = 500
+
 
 class SwarmGaussianMixture(SwarmStarted, ClusterMixin, BaseEstimator):
     """A Gaussian mixture with full covariances, for stretched or unequal clusters.
@@ -131,17 +133,21 @@ class SwarmGaussianMixture(SwarmStarted, ClusterMixin, BaseEstimator):
         A cluster of D rows or fewer is penalised as if empty: its covariance is singular, which
         would make it likelier than any real cluster.
         """
-        Z = self._standard(rows.X)
+        X, agent = rows.X, self._kmeans_centres
+        if agent is not None:  # "auto" only looks for a second start, for which few rows do as well
+            X = rows.subsample(
+                max(FEWEST_ROWS, 10 * (agent.size + len(agent))), np.random.default_rng(0)
+            ).X
+        Z = self._standard(X)
         columns = Z.T.copy()
 
         def fitness(centres: np.ndarray) -> np.ndarray:
-            labels = population_nearest(rows.X, centres)[0]
+            labels = population_nearest(X, centres)[0]
             mixtures = gaussians.of_partitions(Z, labels, self._standard(centres))
             offsets = columns - mixtures.means[..., None]
             _, likelihood = gaussians.expectation(offsets, mixtures.shares, mixtures.whitening())
             return PENALTY * (mixtures.shares <= Z.shape[1] / len(Z)).sum(axis=1) - likelihood
 
-        agent = self._kmeans_centres
         if agent is not None and fitness(agent[None])[0] > PENALTY / 2:
             return sse_fitness(rows)  # the penalty would drive the search off real, small clusters
         return in_groups(fitness, Z.size)

@@ -4,17 +4,25 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from swarmkmeans.kernels.assign import squared_distances
+from swarmkmeans.kernels.threads import in_threads
+
+CELLS_AT_ONCE = 2**16  # so many stay in the cache
 
 
 def rbf(A: np.ndarray, B: np.ndarray, sigma: float) -> np.ndarray:
     """exp(−‖a − b‖²/2σ²) for every pair of rows."""
-    values = squared_distances(A, B)
-    with np.errstate(over="ignore"):  # a tiny σ gives −∞, rightly
-        values /= -2 * sigma
-        values /= sigma
-    # Denormal numbers would slow every product that follows.
-    np.maximum(values, -200, out=values)
-    return np.exp(values, out=values)
+    values, size = np.empty((len(A), len(B))), max(32, CELLS_AT_ONCE // len(B))
+
+    def fill(first: int) -> None:
+        block = squared_distances(A[first : first + size], B)
+        with np.errstate(over="ignore"):  # a tiny σ gives −∞, rightly
+            block /= -2 * sigma
+            block /= sigma
+        # Denormal numbers would slow every product that follows.
+        np.exp(np.maximum(block, -200, out=block), out=values[first : first + size])
+
+    in_threads(fill, range(0, len(A), size))
+    return values
 
 
 def median_distance(X: np.ndarray) -> float:
