@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from swarmkmeans.files.dataset import load_samples
+from swarmkmeans.files.samples import load_samples
 
 N = 40
 rng = np.random.default_rng(0)
@@ -144,5 +144,5 @@ def test_a_mostly_empty_column_is_left_out_unless_asked_for():
 @pytest.mark.parametrize(("others", "unknown"), [(["EU", "SA"], 0), (["oak", "elm"], 8)])
 def test_na_is_a_class_only_among_codes_like_it(others, unknown):
     data = load_samples(FRAME.assign(kind=["NA", *others, *others] * 8), label="kind")
-    assert (data.classes == "?").sum() == unknown
+    assert pd.isna(data.classes).sum() == unknown
     assert ("kind gives no class for 8 rows." in data.notes()) == bool(unknown)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swarmkmeans.files.dataset import load_samples
+from swarmkmeans.files.samples import load_samples
 from swarmkmeans.study import uci
 
 N = 60

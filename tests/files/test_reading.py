@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from swarmkmeans.files import limits
-from swarmkmeans.files.dataset import load_samples
+from swarmkmeans.files.samples import load_samples
 
 X = np.array([[5.25, 1200.5], [-3.5, 980.0], [4.0, 15300.75], [0.125, 2.5], [7.5, 64.0]])
 CLEAN = "a,b\n5.25,1200.5\n-3.5,980\n4,15300.75\n0.125,2.5\n7.5,64\n"
@@ -313,4 +313,4 @@ def test_spss_keeps_rating_scales_but_not_categories_or_declared_codes(tmp_path)
 def test_polars_and_pyarrow_tables_read_like_a_dataframe(make):
     columns = {"a": [1.5, None, 3.0], "on": [True, True, False], "kind": ["x", "y", None]}
     data = load_samples(make(columns), label="kind")
-    assert (data.X.tolist(), data.classes.tolist()) == ([[1.5, 1], [3, 0]], ["x", "?"])
+    assert (data.X.tolist(), data.classes.tolist()) == ([[1.5, 1], [3, 0]], ["x", None])

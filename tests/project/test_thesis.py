@@ -79,7 +79,8 @@ def test_a_grid_for_a_setting_that_is_gone_is_left_out_with_a_note(run):
 
 
 def test_scaled_rows_are_segmented_by_their_shape(run):
-    rows = table(run, "05_application-rows")
+    rows = table(run, "05_application-rows").reset_index()
+    assert list(rows) == ["早", "午", "晚", "类别", "segment"]
     assert pd.crosstab(rows.segment, rows["早"] > rows["晚"]).max().tolist() == [20, 20]
     assert rows.segment.nunique() == 2
 

@@ -11,15 +11,15 @@ import pandas as pd
 
 from swarmkmeans.cluster.validation import check_choice, check_count
 from swarmkmeans.commands.evidence import gather_evidence
-from swarmkmeans.commands.findings import describe, summarise
+from swarmkmeans.commands.findings import describe, to_summary
 from swarmkmeans.commands.fitting import MAX_K, Fit, fit_samples
 from swarmkmeans.commands.methods import make_estimator
 from swarmkmeans.commands.profiles import portraits
 from swarmkmeans.files.atomic import atomic_folder, write_json, write_text
-from swarmkmeans.files.dataset import load_samples
 from swarmkmeans.files.labels import free_name, label_series, note_series, write_labels
 from swarmkmeans.files.model import Model
 from swarmkmeans.files.reader import Source
+from swarmkmeans.files.samples import load_samples
 from swarmkmeans.files.scaling import SCALINGS
 from swarmkmeans.files.spreadsheet import write_csv
 from swarmkmeans.search import Optimizer
@@ -138,7 +138,7 @@ def cluster_table(
         evidence = gather_evidence(fit, seed)
         findings = describe(fit, evidence, scale)
         tell(list(findings.values()))
-        summary = summarise(fit, evidence, settings | {"missing": data.missing})
+        summary = to_summary(fit, evidence, settings | {"missing": data.missing})
         summary["cluster_descriptions"] = portraits(fit)
         centres = pd.DataFrame(fit.centres, columns=data.features).rename_axis("cluster")
         if draft:

@@ -129,7 +129,7 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e13 else f"{value:,.5g}"
 
 
-def summarise(fit: Fit, evidence: Evidence, settings: dict[str, Any]) -> dict[str, Any]:
+def to_summary(fit: Fit, evidence: Evidence, settings: dict[str, Any]) -> dict[str, Any]:
     scan = fit.scan and {
         "k": fit.scan.k.tolist(),
         "sse": fit.scan.sse.tolist(),

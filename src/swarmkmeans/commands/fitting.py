@@ -8,12 +8,12 @@ from sklearn.base import clone
 from swarmkmeans.cluster.base import CentreClusterer
 from swarmkmeans.cluster.distinct import distinct_rows
 from swarmkmeans.cluster.scan import KScan, scan_k
-from swarmkmeans.files.dataset import Samples
 from swarmkmeans.files.drift import Baseline
 from swarmkmeans.files.gaps import fill_gaps, settle_centres
 from swarmkmeans.files.model import Model, assign
 from swarmkmeans.files.preprocessing import Preprocessing
 from swarmkmeans.files.row_states import GAPS
+from swarmkmeans.files.samples import Samples
 from swarmkmeans.files.scaling import fit_table_scaling
 from swarmkmeans.files.table import counted
 

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from swarmkmeans.files.atomic import atomic_folder, write_json
-from swarmkmeans.files.dataset import Samples, match_samples
 from swarmkmeans.files.drift import Drift, measure_drift
 from swarmkmeans.files.labels import label_series, note_series, write_labels
 from swarmkmeans.files.model import Model
 from swarmkmeans.files.provenance import provenance
 from swarmkmeans.files.reader import Source, read_table
 from swarmkmeans.files.row_states import FAR
+from swarmkmeans.files.samples import Samples, match_samples
 from swarmkmeans.files.table import Names, split_commas
 
 OUTPUTS = ("labels.csv", "summary.json")

@@ -5,6 +5,7 @@ import numpy as np
 from swarmkmeans.files import roles
 from swarmkmeans.files.features import Vectors
 from swarmkmeans.files.numbers import Ambiguous, NotNumbers
+from swarmkmeans.files.parallel import each
 from swarmkmeans.files.table import Table
 
 
@@ -12,17 +13,19 @@ def measurements(
     table: Table, names: list[str], missing: list[str], asked: bool
 ) -> tuple[Vectors, dict[str, str]]:
     """Of these columns, the values of those that measure something; for the others, a reason."""
-    found: dict[str, np.ndarray | str] = {}
-    doubts = {}
-    for name in names:
+
+    def read(name: str) -> np.ndarray | str | Ambiguous:
         try:
-            found[name] = _measurement(table, name, missing, asked)
+            return _measurement(table, name, missing, asked)
         except Ambiguous as doubt:
-            doubts[name] = doubt
-    table.settle(doubts, [name for name, x in found.items() if not isinstance(x, str)])
+            return doubt
+
+    found = dict(zip(names, each(read, names, len(table)), strict=True))
+    doubts = {name: x for name, x in found.items() if isinstance(x, Ambiguous)}
+    table.settle(doubts, [name for name, x in found.items() if isinstance(x, np.ndarray)])
     found |= {name: _measurement(table, name, missing, asked) for name in doubts}
     return (
-        {name: x for name, x in found.items() if not isinstance(x, str)},
+        {name: x for name, x in found.items() if isinstance(x, np.ndarray)},
         {name: x for name, x in found.items() if isinstance(x, str)},
     )
 

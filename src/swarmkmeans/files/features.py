@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from swarmkmeans.files import far, limits
 from swarmkmeans.files.numbers import Ambiguous
+from swarmkmeans.files.parallel import each
 from swarmkmeans.files.table import Table
 
 MAX_CATEGORIES = 100
@@ -64,12 +65,16 @@ def one_hot(table: Table, name: str, categories: list[str]) -> list[np.ndarray]:
 
 def read_as_fitted(table: Table, columns: list[Column], missing: Sequence[str]) -> Vectors:
     """The numbers of a model's columns. Those in doubt are read as they were for the fit."""
-    numbers, doubts = {}, {}
-    for column in columns:
+
+    def read(column: Column) -> tuple[str, np.ndarray | Ambiguous]:
         try:
-            numbers[column.name] = table.numbers(column.name, missing)
+            return column.name, table.numbers(column.name, missing)
         except Ambiguous as doubt:
-            doubts[column.name] = doubt
+            return column.name, doubt
+
+    found = each(read, columns, len(table))
+    numbers = {name: x for name, x in found if isinstance(x, np.ndarray)}
+    doubts = {name: x for name, x in found if isinstance(x, Ambiguous)}
     known = {column.name: column.decimal for column in columns if column.decimal}
     if all(table.marks.get(name, mark) == mark for name, mark in known.items()):
         table.marks |= {name: known[name] for name in doubts if name in known}
@@ -90,7 +95,8 @@ def blank(values: np.ndarray, codes: list[float]) -> np.ndarray:
 
 def set_fences(columns: list[Column], numbers: Vectors, rows: np.ndarray) -> None:
     """Give each column of numbers its fences, judged on the given rows."""
-    fences = {name: far.fences(_ordered(x[rows]), len(numbers)) for name, x in numbers.items()}
+    found = each(lambda x: far.fences(_ordered(x[rows]), len(numbers)), numbers.values(), len(rows))
+    fences = dict(zip(numbers, found, strict=True))
     beyond = {name: far.outside(x, fences[name]) & rows for name, x in numbers.items()}
     calm = [x for name, x in numbers.items() if not beyond[name].any()]
     for column in columns:
@@ -106,7 +112,9 @@ def _ordered(values: np.ndarray) -> np.ndarray:
 def assemble(features: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
     limits.check_shape(len(rows), len(features))
     X = np.empty((len(rows), len(features)))
-    for start in range(0, len(rows), 8192):  # in blocks that stay in the cache
-        block = rows[start : start + 8192]
-        X[start : start + 8192] = np.array([vector[block] for vector in features]).T
+    for start in range(0, len(rows), 4000):  # in blocks that stay in the cache
+        block = rows[start : start + 4000]
+        is_run = block[-1] - block[0] == len(block) - 1
+        taken = slice(block[0], block[-1] + 1) if is_run else block
+        X[start : start + 4000] = np.array([vector[taken] for vector in features]).T
     return X

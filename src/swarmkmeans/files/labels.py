@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from swarmkmeans.files.dataset import Samples
 from swarmkmeans.files.row_states import ROW_NOTES
+from swarmkmeans.files.samples import Samples
 from swarmkmeans.files.spreadsheet import write_csv
 
 

@@ -10,6 +10,7 @@ import pyarrow.csv
 
 from swarmkmeans.files.atomic import atomic_file
 from swarmkmeans.files.numbers import as_floats
+from swarmkmeans.files.parallel import each
 
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 _HARMLESS = r"^\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?|-+)\s*$"  # a number, or a bare dash
@@ -25,7 +26,7 @@ def write_csv(path: str | Path, table: pd.DataFrame | pa.Table) -> None:
     if isinstance(table, pd.DataFrame):
         table = pa.table([_to_arrow(column) for _, column in table.items()], _names(table))
     names = _as_text(pa.chunked_array([table.column_names], pa.string()))
-    columns = [_as_text(column) if _is_text(column) else column for column in table.columns]
+    columns = each(lambda x: _as_text(x) if _is_text(x) else x, table.columns, len(table))
     texts = [column for column in columns if _is_text(column)]
     # Arrow quotes all text or none, and most tables need none.
     style = pyarrow.csv.WriteOptions(

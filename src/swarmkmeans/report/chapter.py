@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from swarmkmeans.files.dataset import load_samples
 from swarmkmeans.files.labels import write_labels
+from swarmkmeans.files.samples import load_samples
 from swarmkmeans.files.spreadsheet import write_csv
 from swarmkmeans.optimizers import get_optimizer
 from swarmkmeans.report import race_plots

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from swarmkmeans.cluster.validation import check_choice
-from swarmkmeans.files.dataset import load_samples
+from swarmkmeans.files.samples import load_samples
 from swarmkmeans.study import datasets, franti, synthetic, uci
 from swarmkmeans.study.datasets import Dataset
 
@@ -94,8 +94,8 @@ def read_data(path: Path, k: int | None, **reading: Any) -> Dataset:
         k = 0 if table.classes is None else pd.Series(table.classes).nunique()
         if k < 2:
             raise ValueError(
-                f"{path.name} does not say how many clusters it has: "
-                "give k, or give label with its column of classes."
+                f"{path.name} does not say how many clusters it has. Give -k, or --label with its "
+                "column of classes; in a notebook, set k or label."
             )
     return Dataset(
         table.name,
