@@ -10,6 +10,7 @@ import pandas as pd
 ROOT = Path(__file__).parents[2]
 RUN = ROOT / "papermill_runs" / "published"
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+PERFORMANCE = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
 PROSE = " ".join(README.split())
 
 
@@ -46,7 +47,7 @@ def test_the_size_of_the_race_is_the_published_one():
 
 
 def test_every_speed_is_one_that_the_manual_measured():
-    measured = " ".join((ROOT / "docs" / "performance.md").read_text(encoding="utf-8").split())
+    measured = " ".join(PERFORMANCE.split())
     speeds = re.findall(r"[\d.]+(?: to [\d.]+)?(?:×| minutes| seconds)", PROSE)
 
     assert speeds
@@ -69,3 +70,14 @@ def test_the_published_notebooks_have_the_current_sources():
 
     for path in (ROOT / "notebooks").glob("*.ipynb"):
         assert sources(RUN / "notebooks" / path.name) == sources(path), path.name
+
+
+def test_what_it_says_of_faiss_is_what_the_manual_measured():
+    def column(heading):
+        table = next(t for t in PERFORMANCE.split("\n\n") if f"| {heading} |" in t.split("\n")[0])
+        head, _, *rows = ([cell.strip() for cell in line.split("|")] for line in table.splitlines())
+        return [float(row[head.index(heading)].strip("%×")) for row in rows]
+
+    assert "ends lower than faiss, and reaches faiss's error sooner, on all six inputs" in PROSE
+    assert [change < 0 for change in column("faiss")] == [True] * 6
+    assert [ratio > 1 for ratio in column("Sooner than faiss")] == [True] * 6

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import warnings
@@ -157,3 +158,12 @@ def test_run_by_hand_a_notebook_shows_its_answer_first_and_no_progress_bar(
     assert "Quick run" in top[0]
     assert "It is 7." in top[1]
     assert below == [[""], []]
+
+
+def test_a_wide_latex_table_goes_on_in_parts_that_each_name_the_rows():
+    table = pd.DataFrame({f"M{j}": [1.234e-100] for j in range(12)}).assign(problem="F1")
+    latex = tables.Shown.of(table.set_index("problem").reset_index()).to_latex("Errors.", "errors")
+
+    headings = re.findall(r"^problem & (.*) \\\\", latex, re.MULTILINE)
+    assert headings == ["M0 & M1 & M2 & M3 & M4 & M5", "M6 & M7 & M8 & M9 & M10 & M11"]
+    assert latex.count("\nF1 & ") == 2

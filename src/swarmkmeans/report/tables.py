@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass
 from html import escape
+from itertools import product
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -18,7 +19,7 @@ from swarmkmeans.files.atomic import atomic_file, write_text
 from swarmkmeans.files.spreadsheet import without_formulas, write_csv
 from swarmkmeans.study.intervals import Interval, exact, number
 
-TIMED = " (timed)"  # ends the heading of a column that differs from run to run
+TIMED = " (timed)"  # in a CSV file, ends the heading of a column that differs from run to run
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -31,6 +32,7 @@ _LATEX = str.maketrans(
     | {letter: rf"$\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεηθκμπρστχ"}
 )
 _PAGE_ROWS = 40  # a LaTeX table cannot break across pages
+_PAGE_LETTERS = 125  # a wider table would have to shrink below two thirds of its size
 _LATEX_PREAMBLE = r"""% Needs \usepackage{booktabs}, and \usepackage{graphicx} to fit the page.
 \ifdefined\tablebox\else\newsavebox{\tablebox}\fi
 """
@@ -118,10 +120,11 @@ class Shown:
         cls, table: pd.DataFrame, formats: Mapping[str, str] | str = "", bold: Any = False
     ) -> "Shown":
         """`formats` is one format, or one for each heading. An article's numbers stay whole."""
-        headings, columns = list(map(str, table.columns)), [cells for _, cells in table.items()]
+        headings = [str(heading).removesuffix(TIMED) for heading in table.columns]
+        columns = [cells for _, cells in table.items()]
         texts = []
         for heading, cells in zip(headings, columns, strict=True):
-            name = heading.removesuffix(TIMED).removesuffix(", ours")
+            name = heading.removesuffix(", ours")
             spec = formats if isinstance(formats, str) else formats.get(name, "")
             texts.append([_text(x, ".10g" if name.endswith("article") else spec) for x in cells])
         sides = ["right" if all(map(_is_number, cells)) else "left" for cells in columns]
@@ -144,18 +147,31 @@ class Shown:
 
     def to_latex(self, caption: str, label: str) -> str:
         """Three-line tables of a page each, which shrink to its width if they must."""
-        body = self._cells(latex_text, r"\textbf{{{}}}")[1:]
+        head, body = self._wrapped_headings(), self._cells(latex_text, r"\textbf{{{}}}")[1:]
+        pages = product(range(0, max(1, len(body)), _PAGE_ROWS), self._column_groups())
         tables = [
             _LATEX_TABLE.substitute(
-                caption=latex_text(caption) + " (Continued.)" * bool(first),
-                label=f"{label}-{first // _PAGE_ROWS + 1}" if first else label,
-                sides="".join(side[0] for side in self.sides),
-                head=_latex_rows(self._wrapped_headings()),
-                body=_latex_rows(body[first : first + _PAGE_ROWS]),
+                caption=latex_text(caption) + " (Continued.)" * bool(page),
+                label=f"{label}-{page + 1}" if page else label,
+                sides="".join(self.sides[j][0] for j in columns),
+                head=_latex_rows(head, columns),
+                body=_latex_rows(body[first : first + _PAGE_ROWS], columns),
             )
-            for first in range(0, max(1, len(body)), _PAGE_ROWS)
+            for page, (first, columns) in enumerate(pages)
         ]
         return _LATEX_PREAMBLE + "".join(tables)
+
+    def _column_groups(self) -> list[list[int]]:
+        """All columns; or, if they are many and wide, parts that each repeat the rows' names."""
+        columns = zip(self.headings, *self.rows, strict=True)
+        widths = [
+            2 + max(min(12, len(heading)), 0, *map(len, cells)) for heading, *cells in columns
+        ]
+        n_names = max(1, self.sides.index("right")) if "right" in self.sides else 1
+        names, others = list(range(n_names)), range(n_names, len(widths))
+        room = max(1, _PAGE_LETTERS - sum(widths[:n_names]))
+        n_parts = max(1, min(-(-sum(widths[n_names:]) // room), len(others) // 3))
+        return [names + part.tolist() for part in np.array_split(others, n_parts)]
 
     def _wrapped_headings(self) -> list[list[str]]:
         """Rows of heading cells, so that no heading is much wider than its column's text."""
@@ -202,8 +218,8 @@ def save_trials(path: Path, trials: pd.DataFrame, timed: Collection[str] | bool)
         draft.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def _latex_rows(rows: list[list[str]]) -> str:
-    return "".join(" & ".join(cells) + " \\\\\n" for cells in rows)
+def _latex_rows(rows: list[list[str]], columns: list[int]) -> str:
+    return "".join(" & ".join(cells[j] for j in columns) + " \\\\\n" for cells in rows)
 
 
 def latex_text(text: str) -> str:
