@@ -22,8 +22,10 @@ class Screen(NamedTuple):
 
     origin: ndarray  # (D,)
     offsets: ndarray  # (K + 1, D); the last is the origin's own
-    memory: ndarray  # (D + K + 4, SINGLES): a tile, its distances, and three results per lane
-    found: ndarray  # (3, SINGLES) in float64, as `survey` gives them
+    tile: ndarray  # (D, SINGLES)
+    distances: ndarray  # (K + 1, SINGLES), squared
+    bounds: ndarray  # (3, SINGLES): the nearest centre, and bounds on its distance and the next's
+    found: ndarray  # the same in float64
 
 
 @kernel
@@ -35,8 +37,9 @@ def make_screen(centres: ndarray, origin: ndarray) -> Screen:
             offset = centres[k, j] - origin[j]
             offsets[k, j] = offset if abs(offset) > 1e-18 else 0.0  # subnormal squares are slow
     memory = empty_singles(n_features + n_clusters + 4, SINGLES)
-    memory[:n_features].fill(0.0)
-    return Screen(origin, offsets, memory, np.empty((3, SINGLES)))
+    tile, distances, bounds = memory[:n_features], memory[n_features:-3], memory[-3:]
+    tile.fill(0.0)
+    return Screen(origin, offsets, tile, distances, bounds, np.empty((3, SINGLES)))
 
 
 @partial(inner, forceinline=True)
@@ -51,9 +54,8 @@ def screen_rows(
     found = screen.found
     if _is_clear(X, chosen, screen):
         for result in range(3):
-            rough = screen.memory[len(screen.memory) - 3 + result]
             for lane in range(SINGLES):
-                found[result, lane] = rough[lane]
+                found[result, lane] = screen.bounds[result, lane]
         return
     for first in range(0, len(chosen), WIDTH):
         survey(X, chosen[first : first + WIDTH], centres, *exact)
@@ -63,9 +65,12 @@ def screen_rows(
 
 @partial(inner, forceinline=True)
 def _is_clear(X: ndarray, chosen: ndarray, screen: Screen) -> bool:
-    """Whether each row's nearest centre leads by more than rounding can explain."""
+    """Whether each row's nearest centre leads by more than rounding can explain.
+
+    It fills the screen's `distances` and `bounds`.
+    """
     n_clusters, n_features = len(screen.offsets) - 1, X.shape[1]
-    tile, distances = screen.memory[:n_features], screen.memory[n_features:]
+    tile, distances = screen.tile, screen.distances
     gather(X, chosen, tile, screen.origin)
     tile_distances(tile, screen.offsets, distances)
     label, best, second = two_nearest(distances, 0, n_clusters)
@@ -77,8 +82,8 @@ def _is_clear(X: ndarray, chosen: ndarray, screen: Screen) -> bool:
     best, second = root(best), root(second)
     upper = best * splat(np.float32(1 + share)) + slack
     lower = if_less(second, splat(HUGE), second, splat(HUGE)) * splat(np.float32(1 - share)) - slack
-    store(distances, n_clusters + 1, label)
-    store(distances, n_clusters + 2, upper)
-    store(distances, n_clusters + 3, lower)
+    store(screen.bounds, 0, label)
+    store(screen.bounds, 1, upper)
+    store(screen.bounds, 2, lower)
     # Spare lanes may cause a needless second look, but only once in a sweep.
     return least(if_less(upper, lower, splat(np.float32(1)), splat(np.float32(0)))) > 0

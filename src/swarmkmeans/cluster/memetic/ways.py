@@ -14,6 +14,7 @@ from swarmkmeans.kernels.descent import pass_work
 from swarmkmeans.kernels.rows import Rows
 
 EXTRA_ROUNDS = 20  # of sweeps, where they are cheap beside the population's work
+MANY_FEATURES = 128
 SWEEPS_FROM = 1.5e6  # the work of a pass from which sweeps give the first solution
 
 
@@ -48,6 +49,8 @@ def search(rows: Rows, n_clusters: int, rng: Generator, limits: Limits) -> tuple
             centres, n_rounds = search_wide(rows, n_clusters, rng, limits.part(0.5), rounds)
 
     max_work = limits.effort * (1 - wide) ** 2 * work_allowed(rows, n_clusters) if wide < 1 else 0
+    if centres is not None:  # with hundreds of features, children seldom beat the sweeps
+        max_work *= min(1, (MANY_FEATURES / n_features) ** 0.5)
     is_spent = max_work < CHILD_PASSES * one_pass or limits.passes_left < CHILD_PASSES
     if centres is not None and (is_spent or limits.is_late):
         return centres, n_rounds
