@@ -7,7 +7,6 @@ dependencies:
   - python>=3.11
   - chardet>=7.3
   - cloudpickle>=3
-  - cmaes>=0.13.1
   - filelock>=3.15
   - ipykernel>=6.17
   - ipython>=7.34
@@ -35,7 +34,6 @@ dependencies:
   - psutil>=5.9.5
   - pyarrow>=18
   - pygments>=2.18
-  - pyreadstat>=1.3.4
   - python-docx>=1.1
   - requests>=2.31
   - rich>=13.8
@@ -64,9 +62,11 @@ dependencies:
   - pip
   - pip:
       # conda-forge lacks these, or its builds are too old.
+      - cmaes>=0.13.1
       - import-linter>=2
       - mealpy-lts==3.0.4.1
       - minionpy>=1.9
       - playwright>=1.50
+      - pyreadstat>=1.3.4
       - python-calamine>=0.12
       - --editable .

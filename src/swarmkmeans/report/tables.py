@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import textwrap
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
@@ -139,7 +140,10 @@ class Shown:
                 for cell, side in zip(cells, self.sides, strict=True)
             )
 
-        head, *body = self._cells(html_text, "<b>{}</b>")
+        def text(cell: str) -> str:  # a narrow column must not break an interval's brackets
+            return re.sub(r"(\[[^ \]]+,) ", "\\1\u00a0", html_text(cell))
+
+        head, *body = self._cells(text, "<b>{}</b>")
         rows = "".join(f"<tr>{row(cells, 'td')}</tr>\n" for cells in body)
         return (
             f"<table>\n<thead><tr>{row(head, 'th')}</tr></thead>\n<tbody>\n{rows}</tbody></table>"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 from joblib import effective_n_jobs
+from nbformat import NotebookNode
 
 from swarmkmeans.files.atomic import write_text
 from swarmkmeans.report.verdicts import VERDICTS, read_verdicts
@@ -57,6 +58,7 @@ def run_study(
         kept = keep(unchanged, folder, draft)
         _execute(executions, settings)
         for execution in executions:
+            _fold_code(execution.notebook)
             write_notebook(draft / "notebooks" / f"{execution.name}.ipynb", execution.notebook)
 
         verdicts = read_verdicts(draft)
@@ -79,6 +81,13 @@ def run_study(
         *_score(verdicts),
         *comparison,
     ]
+
+
+def _fold_code(notebook: NotebookNode) -> None:
+    """So that it reads as a report in JupyterLab too. A click opens a cell."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
 
 
 def _score(verdicts: pd.DataFrame) -> list[str]:
