@@ -118,6 +118,7 @@ def main(arguments):
         sys.exit(__doc__)
     install()
     os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
+    os.environ["SWARMKMEANS_COMMAND"] = "python run.py"  # for messages that say what to type
     if arguments == ["test"]:
         test()
     elif arguments[0] == "test":

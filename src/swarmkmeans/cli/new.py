@@ -1,5 +1,6 @@
 """`swarmkmeans new`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +15,10 @@ def new(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) 
 
     new_project(folder)
     typed = f'"{folder}"' if " " in str(folder) else folder
+    command = os.environ.get("SWARMKMEANS_COMMAND", "swarmkmeans")
     options.say(
         [
             f"Wrote {folder}. Its README.md says what to edit.",
-            f"Try it with: swarmkmeans study {typed} --quick",
+            f"Try it with: {command} study {typed} --quick",
         ]
     )

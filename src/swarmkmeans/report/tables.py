@@ -33,7 +33,7 @@ _LATEX = str.maketrans(
     | {letter: rf"$\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεηθκμπρστχ"}
 )
 _PAGE_ROWS = 40  # a LaTeX table cannot break across pages
-_PAGE_LETTERS = 125  # a wider table would have to shrink below two thirds of its size
+_PAGE_LETTERS = 140  # a wider table would have to shrink below two thirds of its size
 _LATEX_PREAMBLE = r"""% Needs \usepackage{booktabs}, and \usepackage{graphicx} to fit the page.
 \ifdefined\tablebox\else\newsavebox{\tablebox}\fi
 """
