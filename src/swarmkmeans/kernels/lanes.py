@@ -156,6 +156,16 @@ def prefetch(_: Any, X: Any, row: Any, column: Any) -> Any:
 
 
 @intrinsic
+def fence(_: Any) -> Any:
+    """No instruction, but the compiler moves nothing across it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+
+    return types.void(), emit
+
+
+@intrinsic
 def transpose_block(
     _: Any, X: Any, rows: Any, lane: Any, column: Any, tile: Any, origin: Any
 ) -> Any:

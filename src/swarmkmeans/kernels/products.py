@@ -11,7 +11,7 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import inner, kernel
-from .lanes import SINGLES, add_product, if_less, least, load, prefetch, splat, store
+from .lanes import SINGLES, add_product, fence, if_less, least, load, prefetch, splat, store
 from .tiles import empty_singles, pack, row_distance
 
 GROUP = 6  # rows whose sums stay in registers together
@@ -140,10 +140,11 @@ def _closest(
                     d = expand(panel, t, found[2, start + r], load(products, r - first))
                     d = d * load(panel.factors, t)
                     best, second = load(running, 3 * r), load(running, 3 * r + 1)
-                    loser = if_less(best, d, d, best)
+                    leader, loser = load(running, 3 * r + 2), if_less(best, d, d, best)
+                    fence()  # or these become masked stores, which are slow on AMD's processors
                     store(running, 3 * r, if_less(d, best, d, best))
                     store(running, 3 * r + 1, if_less(loser, second, loser, second))
-                    store(running, 3 * r + 2, if_less(d, best, numbers, load(running, 3 * r + 2)))
+                    store(running, 3 * r + 2, if_less(d, best, numbers, leader))
         for r in range(size):
             best, numbers = load(running, 3 * r), load(running, 3 * r + 2)
             lowest = least(best)

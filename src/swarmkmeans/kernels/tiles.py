@@ -11,7 +11,7 @@ import numpy as np
 from numpy import ndarray
 
 from .compiled import inner, kernel
-from .lanes import WIDTH, add_product, if_less, load, root, splat, store, transpose_block
+from .lanes import WIDTH, add_product, fence, if_less, load, root, splat, store, transpose_block
 
 SAFETY = 1 - 1e-10  # on lower bounds, so that rounding cannot hide a tie
 
@@ -92,6 +92,7 @@ def tile_distances(tile: ndarray, centres: ndarray, out: ndarray) -> None:
             d0, d1, d2, d3 = x - splat(c0[j]), x - splat(c1[j]), x - splat(c2[j]), x - splat(c3[j])
             s0, s1 = add_product(s0, d0, d0), add_product(s1, d1, d1)
             s2, s3 = add_product(s2, d2, d2), add_product(s3, d3, d3)
+            fence()  # or LLVM interleaves turns, runs out of AVX2's registers and halves the speed
         store(out, k, s0)
         store(out, k + 1, s1)
         store(out, k + 2, s2)
@@ -104,6 +105,7 @@ def tile_distances(tile: ndarray, centres: ndarray, out: ndarray) -> None:
             x = load(tile, j)
             d0, d1 = x - splat(c0[j]), x - splat(c1[j])
             s0, s1 = add_product(s0, d0, d0), add_product(s1, d1, d1)
+            fence()
         store(out, k, s0)
         store(out, n_centres - 1, s1)
 

@@ -16,7 +16,7 @@ NEIGHBOURS = 32  # centres with which a row is compared
 WAVES = 8  # parts of a sweep; each sees the centres that the one before has left
 MOMENTUM = 0.7  # of a centre's last step, by which it looks ahead
 SPLIT_SHARE = 1 / 8  # of the clusters, for which a split is tried
-AT_ONCE = 2**19  # distances between centres that are held in memory
+AT_ONCE = 2**19  # distances between centres that a thread holds in memory
 
 
 class Sweeper:
@@ -53,15 +53,21 @@ class Sweeper:
     def find_neighbours(self) -> None:
         """Note each centre's nearest others, and their squared distances."""
         K, count = self._neighbours.shape
-        for start in range(0, K, step := max(96, AT_ONCE // K)):
+        step = max(96, AT_ONCE // K)
+
+        def search(start: int) -> None:
             if self.limits.is_late:
                 return
             span = slice(start, start + step)
             distances = single_distances(self.centres[span], self.centres, 1 / self.scale)
-            np.fill_diagonal(distances[:, span], np.nan)  # which sorts last
+            # A centre's own entry must sort last. NaN would too, but makes NumPy much slower.
+            np.minimum(distances, np.finfo(np.float32).max, out=distances)
+            np.fill_diagonal(distances[:, span], np.inf)
             near = self._neighbours[span] = distances.argpartition(count - 1, axis=1)[:, :count]
             scaled = np.take_along_axis(distances, near, 1).astype(float)
             self._gaps[span] = (scaled / self.scale) ** 2
+
+        in_threads(search, range(0, K, step))
         self.n_distances += K * K
 
     def sweep(self, share: float, heat: float, look_ahead: bool) -> int:
