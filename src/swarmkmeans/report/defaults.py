@@ -2,16 +2,17 @@
 
 import ast
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nbformat import NotebookNode
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 
 class Computed(str):
     """The source text of a default that only the notebook's kernel can work out."""
 
 
-def default_parameters(notebook: NotebookNode) -> dict[str, Any]:
+def default_parameters(notebook: "NotebookNode") -> dict[str, Any]:
     """The names that the cell tagged `parameters` assigns, with their values."""
     cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
     return assignments("\n".join(cell.source for cell in cells))

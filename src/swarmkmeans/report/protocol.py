@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
-import nbformat
-
 from swarmkmeans.files.atomic import write_text
 from swarmkmeans.report.defaults import assignments, default_parameters
 from swarmkmeans.study.catalogue import load_data
@@ -56,6 +54,8 @@ def as_json(value: Any) -> Any:
 
 
 if __name__ == "__main__":
+    import nbformat  # slow to import, and every notebook imports this file
+
     for path in shipped("notebooks").glob("[0-9]*.ipynb"):
         defaults = default_parameters(nbformat.read(path, as_version=4))
         lines = [f" {json.dumps(name)}: {json.dumps(x)}" for name, x in defaults.items()]

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from traceback import walk_tb
 from types import TracebackType
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 import psutil
 from joblib import effective_n_jobs
 from joblib.externals.loky import ProcessPoolExecutor
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from swarmkmeans.study import fingerprint, sources
 from swarmkmeans.study.settings import Settings, collect_garbage_seldom
@@ -114,7 +115,7 @@ def _call(
             "than this machine. Install the same environment on every worker."
         )
     try:
-        with threadpool_limits(1):
+        with _thread_pools(len(sys.modules)).limit(limits=1):
             return position, function(*arguments)
     except SystemExit as stop:
         error = RuntimeError(f"the code called exit({stop.code!r}); use return instead")
@@ -122,6 +123,12 @@ def _call(
     except Exception as error:
         _with_place(error, error.__traceback__)
         raise
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(n_modules: int) -> ThreadpoolController:
+    """Finding them takes as long as a small trial, so it is repeated only after an import."""
+    return ThreadpoolController()
 
 
 def _with_place(error: Exception, trace: TracebackType | None) -> Exception:
