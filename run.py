@@ -49,7 +49,7 @@ def install():
     optional = [line for line in packages if line.startswith("minionpy")]
     if not (
         succeeds("ensurepip")
-        and succeeds(*PIP, *(line for line in packages if line not in optional))
+        and succeeds(*PIP, "--no-compile", *(line for line in packages if line not in optional))
         and succeeds(*PIP, "--no-deps", "--no-build-isolation", "--editable", ".")
     ):
         sys.exit("Error: the installation failed, for the reason given above.")
@@ -58,6 +58,9 @@ def install():
         link.write_text(os.path.relpath(ROOT / "src", link.parent), encoding="ascii")
     if not succeeds(*PIP, "--no-deps", *optional):
         print("minionpy was not installed. All but the CEC functions works.", file=sys.stderr)
+    # Python's bytecode, on all cores; pip would use only one.
+    command = [PYTHON, "-Wignore", "-m", "compileall", "-qq", "-j", "0", site_packages()]
+    subprocess.call(command)
     stamp.touch()
 
 
@@ -82,9 +85,12 @@ def requirements(system, machine, version):
     return [line for lines in (project["dependencies"], *extras) for line in lines]
 
 
+def site_packages():
+    return Path(sysconfig.get_path("purelib", "venv", {"base": VENV}))
+
+
 def links_to_the_project():
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": VENV}))
-    return list(packages.glob("*swarmkmeans*.pth"))
+    return list(site_packages().glob("*swarmkmeans*.pth"))
 
 
 def succeeds(*module_and_arguments):
